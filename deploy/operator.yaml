@@ -1,0 +1,166 @@
+# Generated from deploy/chart. Edit the chart, then run: make generate
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: "valkey-operator"
+  labels:
+    app.kubernetes.io/name: valkey-operator
+    pod-security.kubernetes.io/enforce: restricted
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: valkey-operator
+  namespace: "valkey-operator"
+  labels:
+    app.kubernetes.io/name: valkey-operator
+---
+# Optional. Its one key is defaultZoneSpread: bestEffort (the default) or required.
+# A key that you add yourself outlives an upgrade.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: valkey-operator-config
+  namespace: "valkey-operator"
+  labels:
+    app.kubernetes.io/name: valkey-operator
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: valkey-operator
+  labels:
+    app.kubernetes.io/name: valkey-operator
+rules:
+  - apiGroups: [valkey.gomomento.com]
+    resources: [valkeyclusters]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [valkey.gomomento.com]
+    resources: [valkeynodes]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [valkey.gomomento.com]
+    resources: [valkeyconfigs, valkeyimages, valkeyroles]
+    verbs: [get, list, watch]
+  - apiGroups: [valkey.gomomento.com]
+    resources: [valkeyclusters/status, valkeyconfigs/status, valkeyimages/status]
+    verbs: [patch]
+  # An owner reference that blocks deletion needs this.
+  - apiGroups: [valkey.gomomento.com]
+    resources: [valkeyclusters/finalizers, valkeynodes/finalizers]
+    verbs: [update]
+  - apiGroups: [""]
+    resources: [pods, services, configmaps, secrets]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, patch]
+  # A Node's Lease tells a lost Node from one that the operator cannot reach.
+  # The writes are for --leader-elect.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [valkey-operator]
+    verbs: [update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: valkey-operator
+  labels:
+    app.kubernetes.io/name: valkey-operator
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: valkey-operator
+subjects:
+  - kind: ServiceAccount
+    name: valkey-operator
+    namespace: "valkey-operator"
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: valkey-operator
+  namespace: "valkey-operator"
+  labels:
+    app.kubernetes.io/name: valkey-operator
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: valkey-operator
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: valkey-operator
+    spec:
+      serviceAccountName: valkey-operator
+      terminationGracePeriodSeconds: 10
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      tolerations:
+        # Kubernetes takes up to 50 s to notice a lost Node, and would then wait 300 s more.
+        # That Node's Valkey members need the operator sooner.
+        - key: node.kubernetes.io/not-ready
+          operator: Exists
+          effect: NoExecute
+          tolerationSeconds: 2
+        - key: node.kubernetes.io/unreachable
+          operator: Exists
+          effect: NoExecute
+          tolerationSeconds: 2
+      containers:
+        - name: operator
+          image: "valkey-operator:dev"
+          imagePullPolicy: IfNotPresent
+          env:
+            - name: POD_NAMESPACE
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.namespace
+            - name: DEFAULT_ZONE_SPREAD
+              valueFrom:
+                configMapKeyRef:
+                  name: valkey-operator-config
+                  key: defaultZoneSpread
+                  optional: true
+          ports:
+            - name: metrics
+              containerPort: 8080
+            - name: probes
+              containerPort: 8081
+          livenessProbe:
+            httpGet:
+              path: /healthz
+              port: probes
+            periodSeconds: 10
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet:
+              path: /readyz
+              port: probes
+            periodSeconds: 5
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 512Mi
+            requests:
+              cpu: 100m
+              memory: 128Mi
+          terminationMessagePolicy: FallbackToLogsOnError
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
