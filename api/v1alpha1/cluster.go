@@ -2,13 +2,29 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-// ValkeyCluster is a sharded, in-memory Valkey cluster.
+// ValkeyCluster is a sharded, in-memory Valkey cluster. Its name is a DNS-1035 label of at most 57 characters.
 // +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:subresource:scale:specpath=.spec.shards,statuspath=.status.shards
+// +kubebuilder:printcolumn:name="Config",type=string,JSONPath=`.spec.configRef`
+// +kubebuilder:printcolumn:name="Shards",type=integer,JSONPath=`.spec.shards`
+// +kubebuilder:printcolumn:name="Replicas",type=integer,JSONPath=`.spec.replicasPerShard`
+// +kubebuilder:printcolumn:name="State",type=string,JSONPath=`.status.state`
+// +kubebuilder:printcolumn:name="Ready",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].status`
+// +kubebuilder:printcolumn:name="Members",type=integer,priority=1,JSONPath=`.status.members`
+// +kubebuilder:printcolumn:name="Up-to-date",type=integer,priority=1,JSONPath=`.status.upToDateMembers`
+// +kubebuilder:printcolumn:name="Age",type=date,priority=1,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.message`
+// +kubebuilder:validation:XValidation:rule="self.metadata.name.size() <= 57 && self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')",message="the name must be a DNS-1035 label of at most 57 characters: lower-case letters, digits and '-', starting with a letter"
 type ValkeyCluster struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   ValkeyClusterSpec   `json:"spec"`
+	// Spec is the cluster that is wanted.
+	// +kubebuilder:validation:XValidation:rule="has(self.tls) == has(oldSelf.tls)",message="tls cannot be added or removed after creation",fieldPath=".tls"
+	Spec ValkeyClusterSpec `json:"spec"`
+	// Status is what the operator last saw.
+	// +optional
 	Status ValkeyClusterStatus `json:"status,omitzero"`
 }
 
@@ -19,40 +35,100 @@ type ValkeyClusterList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 	Items           []ValkeyCluster `json:"items"`
 }
+
+// ValkeyClusterSpec is what a product team chooses. Images and settings come from the config.
 type ValkeyClusterSpec struct {
-	ConfigRef        string            `json:"configRef"`
-	Shards           int32             `json:"shards"`
-	ReplicasPerShard int32             `json:"replicasPerShard"`
-	Placement        *Placement        `json:"placement,omitempty"`
-	TLS              *TLS              `json:"tls,omitempty"`
-	ACL              []AclBinding      `json:"acl,omitempty"`
-	PodAnnotations   map[string]string `json:"podAnnotations,omitempty"`
-	Networking       *Networking       `json:"networking,omitempty"`
-	Paused           bool              `json:"paused,omitempty"`
+	// ConfigRef names the ValkeyConfig that gives the image, resources and settings.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=253
+	ConfigRef string `json:"configRef"`
+	// Shards is the number of primaries that share the 16384 slots. `kubectl scale` sets it.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	Shards int32 `json:"shards"`
+	// ReplicasPerShard is the number of copies of each shard, not counting its primary.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=9
+	ReplicasPerShard int32 `json:"replicasPerShard"`
+	// Placement says where the pods may run.
+	Placement *Placement `json:"placement,omitempty"`
+	// TLS encrypts clients, replication and the bus. It cannot be added or removed after creation.
+	TLS *TLS `json:"tls,omitempty"`
+	// ACL adds users to those of the config. With any user bound, "default" is off unless it is one of them.
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=map
+	// +listMapKey=username
+	ACL []AclBinding `json:"acl,omitempty"`
+	// PodAnnotations are kept on every pod, with no restart. Keys under valkey.gomomento.com/ are refused.
+	// +kubebuilder:validation:MaxProperties=1024
+	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('valkey.gomomento.com/'))",message="keys under valkey.gomomento.com/ are reserved for the operator"
+	// +kubebuilder:validation:XValidation:rule="self.all(key, key.matches('^([A-Za-z0-9]([-A-Za-z0-9.]{0,251}[A-Za-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))",message="each key must be an annotation name, such as example.com/team"
+	PodAnnotations map[string]string `json:"podAnnotations,omitempty"`
+	// Networking says how members name themselves to clients.
+	Networking *Networking `json:"networking,omitempty"`
+	// Paused holds scaling and rolling. Healing, node maintenance, ACL and certificate changes and deletion go on.
+	Paused bool `json:"paused,omitempty"`
 }
+
+// ZoneSpread says how firmly the members of a shard are kept in different zones.
+// +kubebuilder:validation:Enum=bestEffort;required
 type ZoneSpread string
 
 const (
+	// ZoneSpreadBestEffort prefers different zones.
 	ZoneSpreadBestEffort ZoneSpread = "bestEffort"
-	ZoneSpreadRequired   ZoneSpread = "required"
+	// ZoneSpreadRequired leaves a pod Pending sooner than put every copy of a shard in one zone.
+	ZoneSpreadRequired ZoneSpread = "required"
 )
 
+// Placement says where a cluster's pods may run.
 type Placement struct {
-	Zones        []string          `json:"zones,omitempty"`
-	ZoneSpread   ZoneSpread        `json:"zoneSpread,omitempty"`
+	// Zones are the allowed values of topology.kubernetes.io/zone, in any order. None allows all.
+	// +listType=set
+	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:Pattern=`^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$`
+	Zones []string `json:"zones,omitempty"`
+	// ZoneSpread is bestEffort or required. Unset takes the operator's default. A change affects later pods only.
+	ZoneSpread ZoneSpread `json:"zoneSpread,omitempty"`
+	// NodeSelector is passed to the pods as it is.
 	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
 }
+
+// TLS points at a cluster's certificate.
 type TLS struct {
+	// SecretRef names a Secret in the same namespace with tls.crt, tls.key and ca.crt. The certificate
+	// must cover {cluster}.{namespace}.svc.{clusterDomain} and the wildcard below it.
+	// +kubebuilder:validation:MaxLength=253
+	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	SecretRef string `json:"secretRef"`
 }
+
+// EndpointType is the kind of address that clients are redirected to.
+// +kubebuilder:validation:Enum=IP;Hostname
 type EndpointType string
 
 const (
-	EndpointIP       EndpointType = "IP"
+	// EndpointIP sends clients to pod addresses.
+	EndpointIP EndpointType = "IP"
+	// EndpointHostname sends clients to {pod}.{cluster}.{namespace}.svc.{clusterDomain}.
 	EndpointHostname EndpointType = "Hostname"
 )
 
+// Networking says how members name themselves to clients.
+// +kubebuilder:validation:XValidation:rule="!has(self.tls)",message="networking.tls is not supported: use spec.tls.secretRef",fieldPath=".tls"
 type Networking struct {
+	// PreferredEndpointType is IP or Hostname. Unset means Hostname with TLS, else IP.
 	PreferredEndpointType EndpointType `json:"preferredEndpointType,omitempty"`
-	ClusterDomain         string       `json:"clusterDomain,omitempty"`
+	// ClusterDomain is the DNS domain of the Kubernetes cluster. A trailing dot is accepted.
+	// +kubebuilder:default=cluster.local
+	// +kubebuilder:validation:MaxLength=254
+	// +kubebuilder:validation:Pattern=`^[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?(\.[a-zA-Z0-9]([-a-zA-Z0-9]*[a-zA-Z0-9])?)*\.?$`
+	ClusterDomain string `json:"clusterDomain,omitempty"`
+	// TLS is always refused: use spec.tls. It is in the schema because an unknown field
+	// could be dropped, which would start a plaintext cluster.
+	// +kubebuilder:pruning:PreserveUnknownFields
+	TLS *MisplacedTLS `json:"tls,omitempty"`
 }
+
+// MisplacedTLS stands for TLS options under networking, where they are refused.
+type MisplacedTLS struct{}

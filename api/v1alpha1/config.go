@@ -1,15 +1,27 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-import corev1 "k8s.io/api/core/v1"
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
-// ValkeyConfig is a profile that clusters may use.
+// ValkeyConfig is a profile that clusters may use: an image, resources, settings and users.
 // +kubebuilder:object:root=true
+// +kubebuilder:resource:scope=Cluster
+// +kubebuilder:subresource:status
+// +kubebuilder:printcolumn:name="ImageRef",type=string,JSONPath=`.spec.imageRef`
+// +kubebuilder:printcolumn:name="BaseRef",type=string,JSONPath=`.spec.baseRef`
+// +kubebuilder:printcolumn:name="Resolved",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Resolved")].status`
+// +kubebuilder:printcolumn:name="Image",type=string,priority=1,JSONPath=`.status.image`
 type ValkeyConfig struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Spec   ValkeyConfigSpec   `json:"spec"`
+	// Spec is what this config sets, on top of its base.
+	// +optional
+	Spec ValkeyConfigSpec `json:"spec"`
+	// Status is what the config resolves to.
+	// +optional
 	Status ValkeyConfigStatus `json:"status,omitzero"`
 }
 
@@ -20,39 +32,99 @@ type ValkeyConfigList struct {
 	metav1.ListMeta `json:"metadata,omitempty"`
 	Items           []ValkeyConfig `json:"items"`
 }
+
+// ValkeyConfigSpec is one link of a chain of configs. Unless a field says otherwise, the nearest link that sets it wins.
 type ValkeyConfigSpec struct {
-	ImageRef          string            `json:"imageRef,omitempty"`
-	BaseRef           string            `json:"baseRef,omitempty"`
-	Resources         *Resources        `json:"resources,omitempty"`
-	Valkey            map[string]string `json:"valkey,omitempty"`
-	ACL               []AclBinding      `json:"acl,omitzero"`
-	Pod               *PodOptions       `json:"pod,omitempty"`
-	AbandonShardAfter string            `json:"abandonShardAfter,omitempty"`
-	Exporter          *Exporter         `json:"exporter,omitempty"`
+	// ImageRef names a ValkeyImage. Some config in the chain must set it.
+	// +kubebuilder:validation:MaxLength=253
+	ImageRef string `json:"imageRef,omitempty"`
+	// BaseRef names the ValkeyConfig to inherit from. A chain holds at most 10, and no cycle.
+	// +kubebuilder:validation:MaxLength=253
+	BaseRef string `json:"baseRef,omitempty"`
+	// Resources are those of the valkey container. CPU and memory are inherited each alone.
+	Resources *Resources `json:"resources,omitempty"`
+	// Valkey maps settings of valkey.conf to their values, without quoting. It is merged with the base key by key.
+	Valkey map[string]string `json:"valkey,omitempty"`
+	// ACL lists users for every cluster on this config. The nearest list wins whole, and [] clears the base's.
+	// +optional
+	// +kubebuilder:validation:MaxItems=64
+	// +listType=map
+	// +listMapKey=username
+	ACL []AclBinding `json:"acl,omitzero"`
+	// Pod holds options of the pods, each inherited alone.
+	Pod *PodOptions `json:"pod,omitempty"`
+	// AbandonShardAfter is how long to wait for a shard whose every copy is unreachable before
+	// its slots start empty: a duration such as 90s or 1h30m, or "never". Unset means 2m.
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:Pattern=`^(never|0|([0-9]{1,6}(\.[0-9]+)?(ms|s|m|h))+)$`
+	AbandonShardAfter string `json:"abandonShardAfter,omitempty"`
+	// Exporter adds a Prometheus exporter to each pod, with its own read-only user.
+	Exporter *Exporter `json:"exporter,omitempty"`
 }
+
+// Resources are a container's CPU and memory. Each is both the request and the limit.
 type Resources struct {
-	CPU    string `json:"cpu,omitempty"`
+	// CPU is a quantity, such as "500m" or "2".
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:Pattern=`^\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$`
+	CPU string `json:"cpu,omitempty"`
+	// Memory is a quantity, such as "512Mi" or "4Gi".
+	// +kubebuilder:validation:MaxLength=32
+	// +kubebuilder:validation:Pattern=`^\+?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]{1,2})?$`
 	Memory string `json:"memory,omitempty"`
 }
+
+// PodOptions are what a platform team may set on the pods. An empty list or map clears the base's.
 type PodOptions struct {
-	Tolerations        []corev1.Toleration           `json:"tolerations,omitzero"`
-	PriorityClassName  string                        `json:"priorityClassName,omitempty"`
-	ServiceAccountName string                        `json:"serviceAccountName,omitempty"`
-	ImagePullSecrets   []corev1.LocalObjectReference `json:"imagePullSecrets,omitzero"`
-	Labels             map[string]string             `json:"labels,omitzero"`
-	Annotations        map[string]string             `json:"annotations,omitzero"`
-	SecurityContext    *corev1.PodSecurityContext    `json:"securityContext,omitempty"`
+	// Tolerations are added to the one for arm64 Nodes.
+	// +optional
+	Tolerations []corev1.Toleration `json:"tolerations,omitzero"`
+	// PriorityClassName is the pods' priority class.
+	// +kubebuilder:validation:MaxLength=253
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+	// ServiceAccountName must exist in each cluster's namespace. Its token is not mounted.
+	// +kubebuilder:validation:MaxLength=253
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+	// ImagePullSecrets must exist in each cluster's namespace.
+	// +optional
+	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitzero"`
+	// Labels are added to the pods. They never replace the operator's own.
+	// +optional
+	Labels map[string]string `json:"labels,omitzero"`
+	// Annotations are added to the pods, and beat a cluster's podAnnotations.
+	// +optional
+	Annotations map[string]string `json:"annotations,omitzero"`
+	// SecurityContext replaces the default user, group and fsGroup. runAsNonRoot and the
+	// RuntimeDefault seccomp profile stay unless it sets them.
+	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
 }
+
+// Exporter is a sidecar that serves Prometheus metrics on port 9121.
 type Exporter struct {
-	Image     string     `json:"image"`
+	// Image is an image of redis_exporter, or one that reads the same environment variables.
+	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:Pattern=`^\S+$`
+	Image string `json:"image"`
+	// Resources are those of the sidecar.
 	Resources *Resources `json:"resources,omitempty"`
 }
+
+// ValkeyConfigStatus shows what a cluster on this config would get.
 type ValkeyConfigStatus struct {
-	ObservedGeneration int64              `json:"observedGeneration,omitempty"`
-	Image              string             `json:"image,omitempty"`
-	Resources          *Resources         `json:"resources,omitempty"`
-	Settings           map[string]string  `json:"settings,omitempty"`
-	OverriddenSettings []string           `json:"overriddenSettings,omitempty"`
-	Users              []string           `json:"users,omitempty"`
-	Conditions         []metav1.Condition `json:"conditions,omitempty"`
+	// ObservedGeneration is the generation of the spec that this status describes.
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+	// Image is the container image.
+	Image string `json:"image,omitempty"`
+	// Resources are those of the valkey container.
+	Resources *Resources `json:"resources,omitempty"`
+	// Settings are the operator's defaults with the chain's settings on top, under their current names.
+	Settings map[string]string `json:"settings,omitempty"`
+	// OverriddenSettings are set by the chain but have no effect, because the operator owns them.
+	OverriddenSettings []string `json:"overriddenSettings,omitempty"`
+	// Users are the names of the users that the config binds.
+	Users []string `json:"users,omitempty"`
+	// Conditions holds Resolved, which says why when the chain is broken.
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
 }
