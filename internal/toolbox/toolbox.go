@@ -1,0 +1,108 @@
+// Package toolbox finds the programs that tests and the simulator run, and installs
+// those that are missing into the user's cache folder. Many processes may ask at once.
+package toolbox
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The Valkey versions that the project is tested against.
+const (
+	OldestValkey = "9.0.3"
+	NewestValkey = "9.1.0"
+)
+
+const (
+	kubernetesVersion = "1.34.3"
+	helmVersion       = "4.2.0"
+)
+
+// ValkeyVersions lists the versions that Valkey provides, oldest first.
+func ValkeyVersions() []string { return []string{OldestValkey, NewestValkey} }
+
+// ControlPlane returns a folder that holds etcd and kube-apiserver.
+func ControlPlane(ctx context.Context) (string, error) {
+	kit := kit{
+		name:     "control-plane-" + kubernetesVersion,
+		programs: []string{"etcd", "kube-apiserver"},
+		conda:    []string{"kubernetes-server=" + kubernetesVersion, "etcd"},
+		fallback: setupEnvtest,
+	}
+	if dir := os.Getenv("KUBEBUILDER_ASSETS"); dir != "" {
+		if err := holds(dir, kit.programs...); err != nil {
+			return "", fmt.Errorf("KUBEBUILDER_ASSETS: %w", err)
+		}
+		return dir, nil
+	}
+	return kit.provide(ctx)
+}
+
+// Valkey returns a folder that holds valkey-server and valkey-cli of one of ValkeyVersions.
+func Valkey(ctx context.Context, version string) (string, error) {
+	if !slices.Contains(ValkeyVersions(), version) {
+		return "", fmt.Errorf("no Valkey %q: the versions on offer are %s", version, strings.Join(ValkeyVersions(), " and "))
+	}
+	kit := kit{
+		name:     "valkey-" + version,
+		programs: []string{"valkey-server", "valkey-cli"},
+		conda:    []string{"valkey-server=" + version},
+		fallback: buildValkey(version),
+	}
+	if dir, ok := kit.cached(); ok {
+		return dir, nil
+	}
+	if server, err := exec.LookPath("valkey-server"); err == nil && holds(filepath.Dir(server), kit.programs...) == nil {
+		banner, err := exec.CommandContext(ctx, server, "--version").Output()
+		if err == nil && slices.Contains(strings.Fields(string(banner)), "v="+version) {
+			return filepath.Dir(server), nil
+		}
+	}
+	return kit.provide(ctx)
+}
+
+// Program returns the path of kubectl, helm or promtool.
+func Program(ctx context.Context, name string) (string, error) {
+	kit := kit{programs: []string{name}}
+	switch name {
+	case "kubectl":
+		kit.name, kit.fallback = "kubectl-"+kubernetesVersion, setupEnvtest
+		kit.conda = []string{"kubernetes-client=" + kubernetesVersion}
+	case "helm":
+		kit.name, kit.fallback = "helm-"+helmVersion, goInstall("helm.sh/helm/v4/cmd/helm@v"+helmVersion)
+		kit.conda = []string{"kubernetes-helm=" + helmVersion}
+	case "promtool":
+		kit.name, kit.conda = "promtool", []string{"prometheus"}
+	default:
+		return "", fmt.Errorf("no program %q: those on offer are kubectl, helm and promtool", name)
+	}
+	if dir := os.Getenv("KUBEBUILDER_ASSETS"); dir != "" && holds(dir, name) == nil {
+		return filepath.Join(dir, name), nil
+	}
+	if dir, ok := kit.cached(); ok {
+		return filepath.Join(dir, name), nil
+	}
+	if path, err := exec.LookPath(name); err == nil {
+		return path, nil
+	}
+	dir, err := kit.provide(ctx)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, name), nil
+}
+
+// holds says which of programs dir lacks, if any.
+func holds(dir string, programs ...string) error {
+	for _, program := range programs {
+		if _, err := exec.LookPath(dir + string(filepath.Separator) + program); err != nil {
+			return fmt.Errorf("%s holds no runnable %s", dir, program)
+		}
+	}
+	return nil
+}
