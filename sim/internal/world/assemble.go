@@ -1,0 +1,134 @@
+package world
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+)
+
+// Assemble joins the objects that reader holds with the servers that run. It keeps pointers to both.
+func Assemble(ctx context.Context, at time.Duration, reader kube.Reader, servers []*Server) (*Truth, error) {
+	var everywhere types.NamespacedName
+	clusters, clustersErr := kube.All[*v1alpha1.ValkeyCluster](ctx, reader, everywhere)
+	nodes, nodesErr := kube.All[*v1alpha1.ValkeyNode](ctx, reader, everywhere)
+	pods, podsErr := kube.All[*corev1.Pod](ctx, reader, everywhere)
+	hosts, hostsErr := kube.All[*corev1.Node](ctx, reader, everywhere)
+	if err := errors.Join(clustersErr, nodesErr, podsErr, hostsErr); err != nil {
+		return nil, err
+	}
+
+	truth := &Truth{At: at, Hosts: hosts}
+	for _, object := range clusters {
+		truth.ensure(client.ObjectKeyFromObject(object), len(nodes)).Object = object
+	}
+	for _, node := range nodes {
+		key := types.NamespacedName{Namespace: node.Namespace, Name: node.Spec.ClusterName}
+		member := truth.ensure(key, 0).ensure(node.Name)
+		member.Node, member.Shard = node, int(node.Spec.ShardIndex)
+	}
+	for _, pod := range pods {
+		if member := truth.place(pod); member != nil {
+			member.Pod = pod
+		}
+	}
+	for _, server := range servers {
+		if member := truth.place(server.Pod); member != nil {
+			member.Server = server
+		}
+	}
+	slices.SortFunc(truth.Clusters, func(a, b *Cluster) int {
+		return cmp.Or(strings.Compare(a.Key.Namespace, b.Key.Namespace), strings.Compare(a.Key.Name, b.Key.Name))
+	})
+	return truth, nil
+}
+
+// ClusterOf returns the key of the cluster that an object is labelled as part of.
+func ClusterOf(object client.Object) types.NamespacedName {
+	if _, isCluster := object.(*v1alpha1.ValkeyCluster); isCluster {
+		return client.ObjectKeyFromObject(object)
+	}
+	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetLabels()[v1alpha1.LabelInstance]}
+}
+
+// place returns the member that a pod is for, with what the pod tells filled in. It is nil for other pods.
+func (t *Truth) place(pod *corev1.Pod) *Member {
+	shard, err := strconv.Atoi(pod.Labels[v1alpha1.LabelShardIndex])
+	if err != nil {
+		return nil
+	}
+	member := t.ensure(ClusterOf(pod), 0).ensure(pod.Name)
+	member.Shard = shard
+	if member.Host == "" && pod.Spec.NodeName != "" {
+		member.Host = pod.Spec.NodeName
+		if host := t.Host(member.Host); host != nil {
+			member.Zone = host.Labels[corev1.LabelTopologyZone]
+		}
+	}
+	return member
+}
+
+func (t *Truth) ensure(key types.NamespacedName, room int) *Cluster {
+	cluster := t.Cluster(key)
+	if cluster == nil {
+		cluster = &Cluster{Key: key, Members: make([]Member, 0, room)}
+		t.Clusters = append(t.Clusters, cluster)
+	}
+	return cluster
+}
+
+func (c *Cluster) ensure(name string) *Member {
+	i, found := len(c.Members), false
+	if i > 0 && c.Members[i-1].Name >= name {
+		i, found = c.search(name)
+	}
+	if !found {
+		c.Members = slices.Insert(c.Members, i, Member{Name: name})
+	}
+	return &c.Members[i]
+}
+
+func (c *Cluster) search(name string) (int, bool) {
+	return slices.BinarySearchFunc(c.Members, name, func(m Member, name string) int { return strings.Compare(m.Name, name) })
+}
+
+// Cluster returns the cluster with this key, or nil.
+func (t *Truth) Cluster(key types.NamespacedName) *Cluster {
+	for _, cluster := range t.Clusters {
+		if cluster.Key == key {
+			return cluster
+		}
+	}
+	return nil
+}
+
+// Host returns the Node with this name, or nil.
+func (t *Truth) Host(name string) *corev1.Node {
+	for _, host := range t.Hosts {
+		if host.Name == name {
+			return host
+		}
+	}
+	return nil
+}
+
+// Member returns the member with this name, or nil. The cluster may be nil.
+func (c *Cluster) Member(name string) *Member {
+	if c == nil {
+		return nil
+	}
+	if i, found := c.search(name); found {
+		return &c.Members[i]
+	}
+	return nil
+}
