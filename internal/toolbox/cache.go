@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -22,7 +21,7 @@ type kit struct {
 	name     string
 	programs []string
 	conda    []string
-	// fallback serves machines without micromamba. It may be nil.
+	// fallback serves machines without micromamba.
 	fallback installer
 }
 
@@ -57,9 +56,6 @@ func (k kit) installOnce(ctx context.Context) (bin string, err error) {
 	install := k.fallback
 	if _, err := exec.LookPath("micromamba"); err == nil {
 		install = micromamba(k.conda)
-	}
-	if install == nil {
-		return "", fmt.Errorf("put %s or micromamba on PATH", strings.Join(k.programs, " and "))
 	}
 	root, err := cacheRoot()
 	if err != nil {

@@ -66,7 +66,7 @@ func Valkey(ctx context.Context, version string) (string, error) {
 	return kit.provide(ctx)
 }
 
-// Program returns the path of kubectl, helm or promtool.
+// Program returns the path of kubectl, helm or promtool. The last is never installed: it must be on PATH.
 func Program(ctx context.Context, name string) (string, error) {
 	kit := kit{programs: []string{name}}
 	switch name {
@@ -77,18 +77,16 @@ func Program(ctx context.Context, name string) (string, error) {
 		kit.name, kit.fallback = "helm-"+helmVersion, goInstall("helm.sh/helm/v4/cmd/helm@v"+helmVersion)
 		kit.conda = []string{"kubernetes-helm=" + helmVersion}
 	case "promtool":
-		kit.name, kit.conda = "promtool", []string{"prometheus"}
+		path, err := exec.LookPath(name)
+		if err != nil {
+			return "", fmt.Errorf("install Prometheus (on Debian, the package prometheus): %w", err)
+		}
+		return path, nil
 	default:
 		return "", fmt.Errorf("no program %q: those on offer are kubectl, helm and promtool", name)
 	}
 	if dir := os.Getenv("KUBEBUILDER_ASSETS"); dir != "" && holds(dir, name) == nil {
 		return filepath.Join(dir, name), nil
-	}
-	if dir, ok := kit.cached(); ok {
-		return filepath.Join(dir, name), nil
-	}
-	if path, err := exec.LookPath(name); err == nil {
-		return path, nil
 	}
 	dir, err := kit.provide(ctx)
 	if err != nil {

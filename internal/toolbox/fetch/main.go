@@ -11,7 +11,7 @@ import (
 	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
 )
 
-const usage = "usage: fetch {control-plane|valkey|kubectl|helm|promtool|all}..."
+const usage = "usage: fetch {control-plane|valkey|kubectl|helm|all}..."
 
 type finder func(context.Context) (string, error)
 
@@ -49,14 +49,14 @@ func fetch(names []string) (exitCode int) {
 func set(name string) (finders []finder) {
 	switch name {
 	case "all":
-		return slices.Concat(set("control-plane"), set("valkey"), set("kubectl"), set("helm"), set("promtool"))
+		return slices.Concat(set("control-plane"), set("valkey"), set("kubectl"), set("helm"))
 	case "control-plane":
 		return []finder{toolbox.ControlPlane}
 	case "valkey":
 		for _, version := range toolbox.ValkeyVersions() {
 			finders = append(finders, func(ctx context.Context) (string, error) { return toolbox.Valkey(ctx, version) })
 		}
-	case "kubectl", "helm", "promtool":
+	case "kubectl", "helm":
 		return []finder{func(ctx context.Context) (string, error) { return toolbox.Program(ctx, name) }}
 	}
 	return finders
