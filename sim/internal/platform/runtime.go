@@ -1,0 +1,71 @@
+package platform
+
+import (
+	"net/netip"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Runtime runs the valkey container of a pod.
+type Runtime interface {
+	// Start fails if the container cannot be run at all. A server that
+	// refuses its configuration is a Process that has exited.
+	Start(Container) (Process, error)
+}
+
+// Container is what a kubelet hands its Runtime.
+type Container struct {
+	Pod        *corev1.Pod
+	Spec       *corev1.Container
+	Node, Zone string
+	Address    netip.Addr
+	Files      Files
+	// Notify must be called, on the platform's goroutine, when the process exits or stops
+	// answering. Without Config.ProbeAlways, nothing else makes the kubelet look at a Ready pod.
+	Notify func()
+}
+
+// Files maps paths in a container to the contents of its mounted files. It never changes.
+type Files map[string]string
+
+// Process is a started container.
+type Process interface {
+	// Mount replaces the mounted files.
+	Mount(Files)
+	// Terminate sends SIGTERM.
+	Terminate()
+	// Kill sends SIGKILL, and returns when the process has exited.
+	Kill()
+	// Exited says whether, and how, the process has ended.
+	Exited() (Exit, bool)
+	// Probe runs the readiness check.
+	Probe() Health
+}
+
+// Exit is how a container ended. Reason defaults to Completed or Error.
+type Exit struct {
+	Code            int32
+	Reason, Message string
+}
+
+// Health is what the readiness probe finds.
+type Health struct {
+	// Answers is true if the server replies to PING, even with an error.
+	Answers bool
+	// KnowsSlots is true if it knows the whole slot map, replicates or owns a slot. Once is enough.
+	KnowsSlots bool
+}
+
+// InjectSidecar adds a container in front of the others, as a service mesh's webhook does.
+func InjectSidecar(pod *corev1.Pod) {
+	sidecar := corev1.Container{
+		Name: "mesh-proxy", Image: "mesh/proxy:1",
+		SecurityContext: &corev1.SecurityContext{
+			AllowPrivilegeEscalation: new(false),
+			RunAsNonRoot:             new(true),
+			Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+			SeccompProfile:           &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+		},
+	}
+	pod.Spec.Containers = append([]corev1.Container{sidecar}, pod.Spec.Containers...)
+}

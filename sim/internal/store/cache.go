@@ -1,0 +1,145 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+)
+
+// cache is what an operator's informers hold. It reads the store's own tables, but for the kinds that lag.
+type cache struct {
+	store    *Store
+	lagging  []*laggingKind
+	watchers []func(Change)
+	closed   bool
+}
+
+type laggingKind struct {
+	kind    kube.Kind
+	lag     time.Duration
+	table   *table
+	pending []delayedChange
+}
+
+type delayedChange struct {
+	Change
+	due time.Time
+}
+
+// Watch has notify called when a change reaches the cache. It must not write.
+func (c *cache) Watch(notify func(Change)) { c.watchers = append(c.watchers, notify) }
+
+// SetLag delays later changes of one kind. They still arrive in order.
+func (c *cache) SetLag(kind kube.Kind, lag time.Duration) {
+	if l := c.laggard(kind); l != nil {
+		l.lag = lag
+		c.dropCaughtUp()
+	} else if lag > 0 {
+		c.lagging = append(c.lagging, &laggingKind{kind: kind, lag: lag, table: c.store.table(kind).clone()})
+	}
+}
+
+// Sync delivers the delayed changes that are due.
+func (c *cache) Sync(now time.Time) {
+	for _, l := range c.lagging {
+		for len(l.pending) > 0 && !l.pending[0].due.After(now) {
+			change := l.pending[0].Change
+			l.pending = l.pending[1:]
+			l.table.apply(change)
+			c.announce(change)
+		}
+	}
+	c.dropCaughtUp()
+}
+
+// Next returns when the next delayed change is due.
+func (c *cache) Next() (next time.Time, ok bool) {
+	for _, l := range c.lagging {
+		if len(l.pending) > 0 && (!ok || l.pending[0].due.Before(next)) {
+			next, ok = l.pending[0].due, true
+		}
+	}
+	return next, ok
+}
+
+// Close ends the watches.
+func (c *cache) Close() { c.closed, c.lagging = true, nil }
+
+func (c *cache) Get(_ context.Context, kind kube.Kind, key types.NamespacedName) (client.Object, error) {
+	if object := cached(kind, c.table(kind).byKey[key]); object != nil {
+		return object, nil
+	}
+	return nil, notFound(kind, key.Name)
+}
+
+func (c *cache) List(_ context.Context, kind kube.Kind, cluster types.NamespacedName) ([]client.Object, error) {
+	var objects []client.Object
+	if t := c.table(kind); cluster == (types.NamespacedName{}) {
+		objects = t.all.snapshot()
+	} else if objects = t.byCluster[cluster].snapshot(); kind != kube.Event && kind != kube.Lease {
+		return objects, nil
+	}
+	if hidden := func(o client.Object) bool { return cached(kind, o) == nil }; slices.ContainsFunc(objects, hidden) {
+		objects = slices.DeleteFunc(slices.Clone(objects), hidden)
+	}
+	return objects, nil
+}
+
+func (c *cache) receive(change Change) {
+	if c.closed {
+		return
+	}
+	if l := c.laggard(change.Kind); l != nil {
+		l.pending = append(l.pending, delayedChange{change, c.store.now().Add(l.lag)})
+		return
+	}
+	c.announce(change)
+}
+
+func (c *cache) announce(change Change) {
+	change.Before, change.After = cached(change.Kind, change.Before), cached(change.Kind, change.After)
+	if change.Object() == nil {
+		return
+	}
+	for _, notify := range c.watchers {
+		notify(change)
+	}
+}
+
+func (c *cache) table(kind kube.Kind) *table {
+	if l := c.laggard(kind); l != nil {
+		return l.table
+	}
+	return c.store.table(kind)
+}
+
+func (c *cache) laggard(kind kube.Kind) *laggingKind {
+	for _, l := range c.lagging {
+		if l.kind == kind {
+			return l
+		}
+	}
+	return nil
+}
+
+func (c *cache) dropCaughtUp() {
+	c.lagging = slices.DeleteFunc(c.lagging, func(l *laggingKind) bool { return l.lag <= 0 && len(l.pending) == 0 })
+}
+
+// cached returns the object if the operator's informers would hold it.
+func cached(kind kube.Kind, object client.Object) client.Object {
+	switch kind {
+	case kube.Lease, kube.Event, Namespace, Quota:
+		return nil
+	case kube.Pod, kube.Service, kube.ConfigMap, kube.Secret, kube.Budget:
+		if object != nil && !managed(object) {
+			return nil
+		}
+	}
+	return object
+}
