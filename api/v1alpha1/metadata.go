@@ -47,6 +47,7 @@ const (
 	AnnotationAddress   = Prefix + "address"
 	AnnotationHost      = Prefix + "host"
 	AnnotationSlotCount = Prefix + "slot-count"
+	AnnotationSlots     = Prefix + "slots"
 	AnnotationACL       = Prefix + "acl"
 	AnnotationTLS       = Prefix + "tls"
 )
