@@ -63,6 +63,7 @@ type ValkeyClusterSpec struct {
 	// +kubebuilder:validation:MaxProperties=1024
 	// +kubebuilder:validation:XValidation:rule="self.all(key, !key.startsWith('valkey.gomomento.com/'))",message="keys under valkey.gomomento.com/ are reserved for the operator"
 	// +kubebuilder:validation:XValidation:rule="self.all(key, key.matches('^([A-Za-z0-9]([-A-Za-z0-9.]{0,251}[A-Za-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))",message="each key must be an annotation name, such as example.com/team"
+	// +kubebuilder:validation:XValidation:rule="self.map(key, key.size() + self[key].size()).sum() <= 65536",message="keys and values may hold at most 65536 characters in all"
 	PodAnnotations map[string]string `json:"podAnnotations,omitempty"`
 	// Networking says how members name themselves to clients.
 	Networking *Networking `json:"networking,omitempty"`

@@ -94,8 +94,8 @@ type PodOptions struct {
 	// Annotations are added to the pods, and beat a cluster's podAnnotations.
 	// +optional
 	Annotations map[string]string `json:"annotations,omitzero"`
-	// SecurityContext replaces the default user, group and fsGroup. runAsNonRoot and the
-	// RuntimeDefault seccomp profile stay unless it sets them.
+	// SecurityContext overrides, field by field, the defaults: user, group and fsGroup 999, runAsNonRoot and the
+	// RuntimeDefault seccomp profile. runAsNonRoot: true without runAsUser leaves the IDs to the platform, as OpenShift needs.
 	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
 }
 

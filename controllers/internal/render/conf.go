@@ -1,0 +1,62 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	v1 "github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+)
+
+// ConfKey is the key of valkey.conf in a member's ConfigMap.
+const ConfKey = "valkey.conf"
+
+// Conf holds a member's valkey.conf.
+func Conf(node *v1.ValkeyNode) *corev1.ConfigMap {
+	return &corev1.ConfigMap{
+		ObjectMeta: memberMeta(node, ConfigName(node.Name)),
+		Data:       map[string]string{ConfKey: confText(node.Spec.ValkeySettings)},
+	}
+}
+
+// confText gives each value as one quoted word. Valkey itself splits it for the settings that take several.
+func confText(all map[string]string) string {
+	var text strings.Builder
+	text.Grow(40 * len(all))
+	names := slices.AppendSeq(make([]string, 0, len(all)), maps.Keys(all))
+	slices.Sort(names)
+	for _, name := range names {
+		text.WriteString(name)
+		if name == "loadmodule" {
+			// It is a directive and no setting, so its path and arguments are not split for us.
+			for word := range strings.FieldsSeq(all[name]) {
+				writeQuoted(&text, word)
+			}
+		} else {
+			writeQuoted(&text, all[name])
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+func writeQuoted(text *strings.Builder, value string) {
+	text.WriteString(` "`)
+	for i := range len(value) {
+		switch c := value[i]; {
+		case c == '"' || c == '\\':
+			text.WriteByte('\\')
+			text.WriteByte(c)
+		case c < ' ' || c == 0x7f:
+			text.WriteString(hexEscape(c))
+		default:
+			text.WriteByte(c)
+		}
+	}
+	text.WriteByte('"')
+}
+
+func hexEscape(c byte) string { return fmt.Sprintf(`\x%02x`, c) }

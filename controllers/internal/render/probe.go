@@ -1,0 +1,47 @@
+package render
+
+import (
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/settings"
+)
+
+// readinessScript takes the data directory, then a valkey-cli command line.
+//
+// It needs no password: valkey-cli succeeds on any reply, NOAUTH and LOADING too, and the slot map
+// is read from nodes.conf. Having learned the map is remembered in a file, so that slots lost
+// elsewhere do not take this member out of DNS. It holds no "$(" or "$$", which a kubelet rewrites.
+const readinessScript = `dir=$1
+shift
+"$@" ping >/dev/null || exit 1
+[ -e "$dir/slot-map-learned" ] && exit 0
+awk '
+$3 ~ /myself/ && ($3 ~ /slave/ || NF > 8) { placed = 1 }
+{ for (i = 9; i <= NF; i++) if ($i ~ /^[0-9]/) { n = split($i, ends, "-"); slots += ends[n] - ends[1] + 1 } }
+END { exit !(placed || slots >= 16384) }
+' "$dir/nodes.conf" || { echo "the server has not learned the slot map yet"; exit 1; }
+touch "$dir/slot-map-learned" || true
+`
+
+// readiness is the only probe: one that could kill would sooner or later hit a member that is only busy.
+func readiness(tls bool) *corev1.Probe {
+	// A pod that has only an IPv6 address still has 127.0.0.1.
+	command := []string{
+		"sh", "-c", readinessScript, "readiness", settings.DataDir,
+		"valkey-cli", "-h", "127.0.0.1", "-p", strconv.Itoa(admin.ClientPort),
+	}
+	if tls {
+		// Nothing secret is sent, and an expired certificate must not make every member look lost.
+		command = append(command, "--tls", "--insecure")
+	}
+	return &corev1.Probe{
+		ProbeHandler:     corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: command}},
+		PeriodSeconds:    5,
+		TimeoutSeconds:   3,
+		SuccessThreshold: 1,
+		FailureThreshold: 2,
+	}
+}
