@@ -25,6 +25,10 @@ const (
 	SlowSync FaultKind = "slow-sync"
 	// FailMigrations makes slot migrations fail after they were accepted.
 	FailMigrations FaultKind = "fail-migrations"
+	// StallMigrations makes slot migrations stop making progress.
+	StallMigrations FaultKind = "stall-migrations"
+	// ReplicationLag keeps each of Pods Delay behind its primary.
+	ReplicationLag FaultKind = "replication-lag"
 	// LoadFunction loads the function library Name on each of Pods.
 	LoadFunction FaultKind = "load-function"
 	// OpenSlot leaves Slot migrating on Pods[0] and importing on Others[0].

@@ -94,6 +94,10 @@ const (
 	Discarded NoticeKind = "discarded"
 	// Perished: Member's process ended with Writes acknowledged writes that no other server holds.
 	Perished NoticeKind = "perished"
+	// Evicted: Member evicted Writes keys while it imported slots.
+	Evicted NoticeKind = "evicted"
+	// Elected: Valkey promoted Member with no command from the operator.
+	Elected NoticeKind = "elected"
 	// Misdirected: Member sent a client to Detail, which is "?" or a name that does not resolve.
 	Misdirected NoticeKind = "misdirected"
 	// Restarted: the operator was restarted, before the write in Detail.
@@ -109,5 +113,7 @@ type Notice struct {
 	Cluster types.NamespacedName
 	Member  string
 	Writes  int64
-	Detail  string
+	// CutOff is how many of Writes a primary acknowledged while it was cut off.
+	CutOff int64
+	Detail string
 }

@@ -69,11 +69,14 @@ type Server struct {
 	Migrating bool
 	// Knows lists the other nodes in its view, handshakes aside.
 	Knows []admin.NodeID
-
-	// Users and Libraries are the names of its ACL users and function libraries, sorted.
-	Users, Libraries []string
 	// FullSyncs counts the full syncs that it has finished as a replica.
 	FullSyncs int
+}
+
+// Details is what only expectations ask of a server.
+type Details struct {
+	// Users and Libraries are the names of its ACL users and function libraries.
+	Users, Libraries []string
 	// Certificate is the leaf that it serves, as DER.
 	Certificate []byte
 }

@@ -26,6 +26,8 @@ type World interface {
 	Epoch() time.Time
 	// Truth returns the present state. Nobody changes it afterwards.
 	Truth() *Truth
+	// Examine looks into the running server of a pod.
+	Examine(ctx context.Context, pod types.NamespacedName) (Details, error)
 
 	// AddHost registers a Ready Node with a kubelet.
 	AddHost(ctx context.Context, host HostSpec) error

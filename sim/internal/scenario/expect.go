@@ -1,0 +1,162 @@
+package scenario
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+)
+
+// Wait says what ends a wait. Exactly one of Time, Settled, Until and the trio of Action, Rule and Reason is set.
+type Wait struct {
+	Time    Duration `yaml:"time" doc:"This much time passes."`
+	Settled bool     `yaml:"settled" doc:"Every cluster is as its spec says, and the operator has nothing left to do."`
+	Action  string   `yaml:"action" doc:"The operator takes an action of this kind, as its Event names it, or any."`
+	Rule    string   `yaml:"rule" doc:"The planner rule of this name acts or waits, as the timeline names it."`
+	Reason  string   `yaml:"reason" doc:"The operator acts or waits with a reason that contains this."`
+	Until   *Expect  `yaml:"until" doc:"All of this is so."`
+	Within  Duration `yaml:"within" doc:"Fail the run if it takes longer. Defaults to 10m."`
+}
+
+// AnyAction is the value of Wait.Action that every action matches.
+const AnyAction = "any"
+
+func (w *Wait) expand(text string) error {
+	if text == "settled" {
+		w.Settled = true
+		return nil
+	}
+	if text == "" || text[0] > '9' {
+		return fmt.Errorf("%q is neither settled nor a length of time such as 10s", text)
+	}
+	return w.Time.expand(text)
+}
+
+func (w Wait) abbreviate() (string, bool) {
+	if w == (Wait{Settled: true}) {
+		return "settled", true
+	}
+	return w.Time.String(), w == Wait{Time: w.Time}
+}
+
+// ForOperator reports whether the wait is for something that the operator does.
+func (w Wait) ForOperator() bool { return w.Action != "" || w.Rule != "" || w.Reason != "" }
+
+// Expect is what must be so of one cluster. Counts run from the start, or from the last mark.
+type Expect struct {
+	State      string               `yaml:"state" enum:"Creating,Active,Invalid" doc:"status.state."`
+	Message    string               `yaml:"message" doc:"Text within status.message."`
+	Conditions map[string]Condition `yaml:"conditions" doc:"Conditions by type."`
+	DataLoss   *bool                `yaml:"dataLoss" doc:"Whether status.lastDataLoss is set."`
+	Events     []Event              `yaml:"events" max:"32"`
+	Objects    []ObjectExpect       `yaml:"objects" max:"32"`
+	Gone       bool                 `yaml:"gone" doc:"The cluster and all that it owned no longer exist."`
+
+	Shards           *Count   `yaml:"shards" doc:"Shards that own slots."`
+	Members          *Count   `yaml:"members" doc:"ValkeyNodes."`
+	PendingMembers   *Count   `yaml:"pendingMembers" doc:"Members whose server has not started."`
+	SlotsServed      *Count   `yaml:"slotsServed" doc:"Slots that have a working primary."`
+	ReplicasPerShard *Count   `yaml:"replicasPerShard" doc:"Synced replicas of each shard."`
+	ZonesPerShard    *Count   `yaml:"zonesPerShard" doc:"Zones that hold a copy of each shard."`
+	NodesPerShard    *Count   `yaml:"nodesPerShard" doc:"Nodes that hold a copy of each shard."`
+	PrimariesPerZone *Count   `yaml:"primariesPerZone" doc:"Primaries in the zone that has most."`
+	Empty            Victims  `yaml:"empty" doc:"Zones or Nodes on which no server of the cluster runs."`
+	Image            string   `yaml:"image" doc:"Text within the image of every running member."`
+	Users            []string `yaml:"users" max:"64" doc:"ACL users that every member has."`
+	NoUsers          []string `yaml:"noUsers" max:"64" doc:"ACL users that no member has."`
+	Functions        []string `yaml:"functions" max:"64" doc:"Function libraries that every primary with slots has."`
+	ServesSecret     *bool    `yaml:"servesSecret" doc:"Whether every member serves the certificate that is in the TLS Secret now."`
+
+	Failovers          *Count           `yaml:"failovers"`
+	ReplacedPods       *Count           `yaml:"replacedPods" doc:"Members that ran and are gone."`
+	FullSyncs          *Count           `yaml:"fullSyncs"`
+	SlotsMoved         *Count           `yaml:"slotsMoved" doc:"Slots that passed from one shard to another."`
+	Actions            map[string]Count `yaml:"actions" doc:"The operator's actions, by kind."`
+	OperatorWrites     *Count           `yaml:"operatorWrites" doc:"The operator's writes to Kubernetes and Valkey, for all clusters."`
+	AcknowledgedWrites *Count           `yaml:"acknowledgedWrites" doc:"Loaded keys count as writes."`
+	LostWrites         *Count           `yaml:"lostWrites"`
+	EvictedKeys        *Count           `yaml:"evictedKeys"`
+	StallAtMost        Duration         `yaml:"stallAtMost" doc:"No write waited longer than this."`
+}
+
+// Condition is what a condition must say.
+type Condition struct {
+	Status  *bool  `yaml:"status"`
+	Reason  string `yaml:"reason"`
+	Message string `yaml:"message" doc:"Text within its message."`
+}
+
+func (c *Condition) expand(text string) error {
+	status, err := parseBool(text)
+	c.Status = &status
+	return err
+}
+
+func (c Condition) abbreviate() (string, bool) {
+	return strconv.FormatBool(c.Status != nil && *c.Status), c.Status != nil && c.Reason == "" && c.Message == ""
+}
+
+// Event describes Events that the operator must have written about the cluster.
+type Event struct {
+	Reason  string `yaml:"reason"`
+	Type    string `yaml:"type" enum:"Normal,Warning"`
+	Message string `yaml:"message" doc:"Text within its message."`
+	Count   *Count `yaml:"count" doc:"Defaults to at least one."`
+}
+
+func (e *Event) expand(text string) error {
+	e.Reason = text
+	return nil
+}
+
+// ObjectExpect is what must be so of some objects.
+type ObjectExpect struct {
+	Ref    `yaml:",inline"`
+	Absent bool   `yaml:"absent" doc:"There is no such object."`
+	Has    Fields `yaml:"has" doc:"Fields that it has, nested as in its manifest. Null stands for an absent field, and a list for items among others."`
+}
+
+// Count is a number, or a range of them.
+type Count struct {
+	Min int  `yaml:"min" min:"0"`
+	Max *int `yaml:"max" min:"0"`
+}
+
+// Exactly returns the count that only n matches.
+func Exactly(n int) *Count { return &Count{Min: n, Max: &n} }
+
+func (c *Count) expand(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 {
+		return fmt.Errorf("%q is neither a whole number nor a range such as {min: 1, max: 3}", text)
+	}
+	*c = *Exactly(n)
+	return nil
+}
+
+func (c Count) abbreviate() (string, bool) {
+	return strconv.Itoa(c.Min), c.Max != nil && *c.Max == c.Min
+}
+
+// Matches reports whether n is in the range.
+func (c Count) Matches(n int) bool { return n >= c.Min && (c.Max == nil || n <= *c.Max) }
+
+func (c Count) String() string {
+	switch {
+	case c.Max == nil:
+		return fmt.Sprintf("at least %d", c.Min)
+	case *c.Max == c.Min:
+		return strconv.Itoa(c.Min)
+	}
+	return fmt.Sprintf("%d to %d", c.Min, *c.Max)
+}
+
+// parseBool takes the words that kubectl takes.
+func parseBool(text string) (bool, error) {
+	switch strings.ToLower(text) {
+	case "true", "yes", "on", "y":
+		return true, nil
+	case "false", "no", "off", "n":
+		return false, nil
+	}
+	return false, fmt.Errorf("%q is neither true nor false", text)
+}

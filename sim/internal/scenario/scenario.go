@@ -1,0 +1,129 @@
+// Package scenario is the format of scenario files: their types, and how they are read,
+// checked and written. The struct tags drive the reader, the writer and the JSON Schema.
+package scenario
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+)
+
+// Limits on a scenario's size. Those on single values are in the struct tags.
+const (
+	MaxFileBytes = 1 << 20
+	MaxNodes     = 500
+	MaxMembers   = 1000
+	MaxDuration  = 6 * time.Hour
+)
+
+// DefaultNamespace is that of manifests which name none.
+const DefaultNamespace = "default"
+
+// Scenario is a story to play in a world.
+type Scenario struct {
+	// File is where it was read from.
+	File string `yaml:"-"`
+
+	Name              string     `yaml:"name" doc:"Defaults to the name of the file."`
+	Description       string     `yaml:"description" doc:"What the scenario shows, in one line."`
+	Seed              uint64     `yaml:"seed" doc:"The seed to use when the command line gives none. Defaults to 1."`
+	Zones             []Zone     `yaml:"zones" max:"16" doc:"The zones and their Nodes. Defaults to zone-a, zone-b and zone-c."`
+	IPv6              bool       `yaml:"ipv6" doc:"Give pods IPv6 addresses."`
+	DefaultZoneSpread string     `yaml:"defaultZoneSpread" enum:"bestEffort,required" doc:"The operator's default for clusters that do not choose."`
+	Lenient           bool       `yaml:"lenient" doc:"Skip a step that finds no victim, and go on after a wait that times out."`
+	StaysUnsettled    bool       `yaml:"staysUnsettled" doc:"End after the last step. Otherwise all faults end, and every cluster must settle and stay still."`
+	Before            []Step     `yaml:"before" max:"100" doc:"Steps to take before the manifests are applied."`
+	Manifests         []Manifest `yaml:"manifests" max:"200" doc:"Objects to apply at the start. Further YAML documents in the file are added to them."`
+	Data              *Data      `yaml:"data" doc:"Keys to load into each cluster when it has formed."`
+	Traffic           *Traffic   `yaml:"traffic" doc:"What the clients of each cluster do once it has formed."`
+	Steps             []Step     `yaml:"steps" max:"1000" doc:"What happens, in order."`
+}
+
+// Zone is a group of Nodes. They are named after it and numbered from 1.
+type Zone struct {
+	Name        string            `yaml:"name" required:"true"`
+	Nodes       int               `yaml:"nodes" min:"1" max:"500" doc:"How many Nodes. Defaults to 2."`
+	Labels      map[string]string `yaml:"labels" doc:"Labels for each Node."`
+	PodsPerNode int               `yaml:"podsPerNode" min:"1" max:"1000" doc:"How many pods fit on each Node. Defaults to 110."`
+}
+
+func (z *Zone) expand(text string) error {
+	z.Name = text
+	return nil
+}
+
+// NodeCount is Nodes, or its default.
+func (z Zone) NodeCount() int {
+	if z.Nodes == 0 {
+		return 2
+	}
+	return z.Nodes
+}
+
+// NodeName names the n-th Node of a zone.
+func NodeName(zone string, n int) string { return zone + "-" + strconv.Itoa(n) }
+
+// ZonesOrDefault returns the zones that the scenario starts with.
+func (s *Scenario) ZonesOrDefault() []Zone {
+	if len(s.Zones) == 0 {
+		return []Zone{{Name: "zone-a"}, {Name: "zone-b"}, {Name: "zone-c"}}
+	}
+	return s.Zones
+}
+
+// Data is keys to load.
+type Data struct {
+	Keys       int `yaml:"keys" required:"true" min:"1" max:"100000000"`
+	ValueBytes int `yaml:"valueBytes" min:"1" max:"1048576" doc:"Defaults to 100."`
+}
+
+// Traffic is what clients do.
+type Traffic struct {
+	WritesPerSecond int    `yaml:"writesPerSecond" required:"true" min:"0" max:"10000" doc:"Zero stops the clients."`
+	ValueBytes      int    `yaml:"valueBytes" min:"1" max:"1048576" doc:"Defaults to 100."`
+	Pipelined       bool   `yaml:"pipelined" doc:"Send writes in batches."`
+	User            string `yaml:"user" doc:"The ACL user that clients of real servers log in as."`
+	Password        string `yaml:"password"`
+}
+
+// Duration is a length of time, written as in 1m30s.
+type Duration time.Duration
+
+func (d *Duration) expand(text string) error {
+	parsed, err := time.ParseDuration(text)
+	if err != nil || parsed <= 0 {
+		return fmt.Errorf("%q is not a length of time such as 500ms, 10s or 2m", text)
+	}
+	if parsed > MaxDuration {
+		return fmt.Errorf("%s is past the limit of %s", text, MaxDuration)
+	}
+	*d = Duration(parsed)
+	return nil
+}
+
+func (d Duration) String() string { return time.Duration(d).String() }
+
+func (d Duration) abbreviate() (string, bool) { return d.String(), true }
+
+// Error is a fault in a scenario file.
+type Error struct {
+	File string
+	// Line is zero if the fault has no one place.
+	Line  int
+	Cause string
+}
+
+func (e *Error) Error() string { return Place(e.File, e.Line) + ": " + e.Cause }
+
+// Place writes a file and a line as editors read them.
+func Place(file string, line int) string {
+	if line == 0 {
+		return file
+	}
+	return file + ":" + strconv.Itoa(line)
+}
+
+// errorAt leaves the file for Parse to fill in.
+func errorAt(line int, format string, args ...any) *Error {
+	return &Error{Line: line, Cause: fmt.Sprintf(format, args...)}
+}
