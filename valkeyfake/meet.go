@@ -1,0 +1,172 @@
+package valkeyfake
+
+import (
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+)
+
+// handshake is an address that a node is trying to meet.
+type handshake struct {
+	// salt makes up an ID for the line in CLUSTER NODES.
+	salt uint64
+	host *host
+	port uint16
+	// introduce is false when the node only returns a greeting.
+	introduce bool
+	until     instant
+}
+
+func (s *handshake) id() admin.NodeID { return idFrom(s.salt) }
+
+func (n *Node) meet(addr netip.AddrPort, introduce bool) {
+	h := n.net.host(addr.Addr())
+	if slices.ContainsFunc(n.handshakes, func(s *handshake) bool { return s.host == h && s.port == addr.Port() }) {
+		return
+	}
+	until := n.net.now + max(n.tuning.nodeTimeout, time.Second)
+	n.handshakes = append(n.handshakes, &handshake{salt: n.net.random.Uint64(), host: h, port: addr.Port(), introduce: introduce, until: until})
+	n.touch()
+	n.shakeHandsSoon()
+}
+
+func (n *Node) shakeHandsSoon() {
+	if len(n.handshakes) > 0 && !n.shaking.pending() {
+		n.shaking = n.after(n.net.between(cronPeriod/5, cronPeriod), n.shakeHands)
+	}
+}
+
+// shakeHands tries every open handshake, and again on each cron tick until it expires.
+func (n *Node) shakeHands() {
+	open := n.handshakes
+	n.handshakes = nil
+	for _, s := range open {
+		if n.net.now >= s.until || n.shake(s) {
+			n.touch()
+		} else {
+			n.handshakes = append(n.handshakes, s)
+		}
+	}
+	if len(n.handshakes) > 0 {
+		n.shaking.stop()
+		n.shaking = n.after(cronPeriod, n.shakeHands)
+	}
+}
+
+// shake asks for no password, which is why one MEET merges two clusters.
+func (n *Node) shake(s *handshake) bool {
+	other := s.host.node
+	if other == nil || other.tuning.port != s.port || !n.busConnects(other) {
+		return false
+	}
+	if other == n {
+		return true
+	}
+	if n.find(other) == nil {
+		p := n.add(other)
+		p.silent = false
+		p.hearHeader()
+		if n.roster != other.roster || len(other.flagged) > 0 || n.hasBanned(other) {
+			n.listenSoon()
+		}
+	}
+	if s.introduce && other.find(n) == nil {
+		other.met = true
+		other.meet(n.me.addr(), false)
+	}
+	return true
+}
+
+// busConnects reports whether a new bus connection to other would work.
+func (n *Node) busConnects(other *Node) bool {
+	return other.awake() && other.tuning.clustered && other.tuning.listens &&
+		n.host.connects(other.host, Bus) && n.busTrusts(other)
+}
+
+// ban keeps a forgotten node from coming back through gossip.
+type ban struct {
+	node  *Node
+	until instant
+}
+
+func (n *Node) hasBanned(other *Node) bool {
+	return slices.ContainsFunc(n.bans, func(b ban) bool { return b.node == other && b.until > n.net.now })
+}
+
+func (n *Node) forget(id admin.NodeID) error {
+	p := n.find(n.net.nodes[id])
+	switch p {
+	case nil:
+		n.handshakes = slices.DeleteFunc(n.handshakes, func(s *handshake) bool { return s.id() == id })
+		n.touch()
+	case n.me:
+		return admin.Refusal("ERR I tried hard but I can't forget myself...")
+	case n.me.primary:
+		return admin.Refusal("ERR Can't forget my master!")
+	default:
+		n.expel(p, n.net.now+n.tuning.banTime)
+	}
+	return nil
+}
+
+// adoptBan handles another node's word that it has forgotten someone.
+func (n *Node) adoptBan(b ban) {
+	switch p := n.find(b.node); p {
+	case nil, n.me:
+	case n.me.primary:
+		n.puzzled = true
+	default:
+		n.expel(p, b.until)
+	}
+}
+
+func (n *Node) expel(p *peer, until instant) {
+	w, subject := n.net, p.node
+	n.bans = slices.DeleteFunc(slices.Clone(n.bans), func(b ban) bool { return b.node == subject || b.until <= w.now })
+	n.bans = append(n.bans, ban{subject, until})
+	if !subject.amnesty.pending() || subject.amnesty.at < until {
+		subject.amnesty.stop()
+		subject.amnesty = w.after(until-w.now, subject.comeBack)
+	}
+	n.remove(p)
+	if subject.watched > 0 {
+		n.spreadBanSoon(subject)
+	}
+}
+
+// spreadBanSoon gossips a ban, unless by then everyone has been told to forget.
+func (n *Node) spreadBanSoon(subject *Node) {
+	n.after(cronPeriod, func() {
+		if subject.watched > 0 {
+			n.gossipSoon()
+		}
+	})
+}
+
+// comeBack runs when no ban is left: whoever still knows the node spreads its ID
+// again, and if it lives it introduces itself to those that forgot it.
+func (n *Node) comeBack() {
+	for _, p := range n.liveWatchers() {
+		p.viewer.gossipSoon()
+	}
+	for _, p := range n.peers {
+		if p != n.me && !p.silent {
+			p.insist()
+		}
+	}
+}
+
+// insist sends a MEET to a peer that answers pings but does not know the viewer.
+func (p *peer) insist() {
+	n, other := p.viewer, p.node
+	unknown := func() bool { return !p.silent && other.find(n) == nil && !other.hasBanned(n) }
+	if unknown() {
+		n.after(n.net.between(time.Second, max(time.Second, n.tuning.nodeTimeout)), func() {
+			if unknown() {
+				other.meet(n.me.addr(), false)
+			}
+		})
+	}
+}

@@ -1,0 +1,261 @@
+package valkeyfake
+
+import (
+	"slices"
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+)
+
+// baseLag is how long a write takes to reach a replica.
+const baseLag = time.Millisecond
+
+// replication is a node's part in its shard's stream of writes.
+type replication struct {
+	history history
+	link    link
+	// replicas are the nodes that are connected to it, synced or not.
+	replicas []*Node
+	loading  *timer
+}
+
+// history names the stream that a node's data came from, and how far it has got.
+type history struct {
+	id     uint64
+	offset int64
+	// formerID is the stream that it followed, up to formerEnd, before it was promoted.
+	formerID  uint64
+	formerEnd int64
+}
+
+func (h *history) branch(id uint64) { h.formerID, h.formerEnd, h.id = h.id, h.offset, id }
+
+// continues reports whether a replica at other needs only the last backlog bytes.
+func (h history) continues(other history, backlog int64) bool {
+	shared := other.id == h.id && other.offset <= h.offset || other.id == h.formerID && other.offset <= h.formerEnd
+	return other.id != 0 && shared && h.offset-other.offset <= backlog
+}
+
+type linkPhase uint8
+
+const (
+	linkDown linkPhase = iota
+	// linkWaiting: the source has yet to start its snapshot.
+	linkWaiting
+	linkReceiving
+	linkLoading
+	linkUp
+)
+
+// link is a replica's connection to whoever lives at its primary's address.
+type link struct {
+	host   *host
+	port   uint16
+	source *Node
+	user   string
+	phase  linkPhase
+	// since is when the phase began.
+	since instant
+	// timer leads to the next phase, or to the time-out while the link is stalled.
+	timer   *timer
+	stalled bool
+	// stream holds what the source has sent and the replica has yet to apply.
+	stream    []entry
+	lastHeard instant
+
+	snapshot        dataset
+	snapshotHistory history
+
+	// demoted is true while the replica has the data that it had as its shard's primary.
+	demoted   bool
+	wasUp     bool
+	downSince instant
+}
+
+// entry is one client write, or else an edit.
+type entry struct {
+	due    instant
+	size   int64
+	writer *Writer
+	seq    int64
+	edit   func(*dataset)
+}
+
+func (n *Node) everLinked() bool { return n.link.phase == linkUp || n.link.wasUp }
+
+// edit changes the data of the node and, in time, of its replicas.
+func (n *Node) edit(size int64, edit func(*dataset)) {
+	n.apply(entry{due: n.net.now, size: size, edit: edit})
+}
+
+func (n *Node) apply(e entry) {
+	if e.writer != nil {
+		n.data.write(e.writer, e.seq)
+	} else {
+		e.edit(&n.data)
+	}
+	n.history.offset += e.size
+	for _, replica := range n.replicas {
+		if l := &replica.link; l.phase > linkWaiting {
+			replica.applyDue()
+			sent := e
+			sent.due += baseLag + max(n.handicap.Lag, replica.handicap.Lag)
+			l.stream = append(l.stream, sent)
+		}
+	}
+}
+
+// applyStream brings a replica up to the present. Doing so only when somebody looks
+// saves an event for every write.
+func (n *Node) applyStream() {
+	if n.link.phase == linkUp {
+		n.link.source.applyStream()
+		n.applyDue()
+	}
+}
+
+func (n *Node) applyDue() {
+	l := &n.link
+	if l.phase != linkUp || l.stalled {
+		return
+	}
+	done := 0
+	for ; done < len(l.stream) && l.stream[done].due <= n.net.now; done++ {
+		l.lastHeard = max(l.lastHeard, l.stream[done].due)
+		n.apply(l.stream[done])
+	}
+	if done == len(l.stream) {
+		l.stream = l.stream[:0]
+	} else {
+		l.stream = l.stream[done:]
+	}
+}
+
+// flushStreams applies what has arrived, before a fault stops the rest.
+func (n *Node) flushStreams() {
+	n.applyStream()
+	for _, replica := range n.replicas {
+		replica.applyDue()
+	}
+}
+
+// silence is the time since a linked replica had a write or one of the periodic pings.
+func (n *Node) silence() time.Duration {
+	l, now := &n.link, n.net.now
+	if l.stalled {
+		return now - l.lastHeard
+	}
+	return min(now-l.lastHeard, (now-l.source.startedAt)%l.source.tuning.pingPeriod)
+}
+
+func (n *Node) replicate(id admin.NodeID) error {
+	primary := n.find(n.net.nodes[id])
+	switch {
+	case primary == nil:
+		return refuse("ERR Unknown node %s", id)
+	case primary == n.me:
+		return admin.Refusal("ERR Can't replicate myself")
+	case primary.replica:
+		return admin.Refusal("ERR I can only replicate a master, not a replica.")
+	case !n.me.replica && (len(n.me.slots) > 0 || n.data.keys > 0):
+		return admin.Refusal("ERR To set a master the node must be empty and without assigned slots.")
+	case primary != n.me.primary:
+		n.follow(primary)
+	}
+	return nil
+}
+
+// follow makes the node a replica of primary. It keeps its data until a sync replaces it.
+func (n *Node) follow(primary *peer) {
+	n.applyStream()
+	sameShard := primary.shard == n.me.shard
+	n.disconnect()
+	next := link{host: primary.host, port: primary.node.tuning.port}
+	if sameShard {
+		next.demoted, next.wasUp, next.downSince = !n.me.replica || n.link.demoted, n.link.wasUp, n.link.downSince
+	}
+	n.stopFollowing()
+	n.dropReplicas()
+	if !sameShard {
+		n.history = history{}
+	}
+	n.me.replica, n.me.primary, n.me.shard, n.openSlots = true, primary, primary.shard, nil
+	n.link = next
+	if primary.host != nil {
+		primary.host.dialers = append(primary.host.dialers, n)
+		n.link.timer = n.after(n.net.latency(), n.dial)
+	}
+	n.endManualFailover()
+	n.abandonElection()
+	if sameShard {
+		n.announce()
+	} else {
+		n.gossipSoon()
+	}
+	n.report(Change{Kind: Followed, Peer: primary.node})
+}
+
+func (n *Node) stopFollowing() {
+	n.applyStream()
+	l := &n.link
+	l.timer.stop()
+	if l.source != nil {
+		l.source.replicas = without(l.source.replicas, n)
+	}
+	if l.host != nil {
+		l.host.dialers = without(l.host.dialers, n)
+	}
+	*l = link{}
+}
+
+// disconnect closes a replica's link, and loses what was on its way.
+func (n *Node) disconnect() {
+	l := &n.link
+	if l.source == nil {
+		return
+	}
+	n.applyDue()
+	l.timer.stop()
+	l.source.replicas = without(l.source.replicas, n)
+	if l.phase == linkUp {
+		l.wasUp, l.downSince = true, n.net.now
+		n.report(Change{Kind: Unlinked, Peer: l.source})
+	}
+	l.source, l.phase, l.stalled, l.stream, l.snapshot = nil, linkDown, false, nil, dataset{}
+	n.dialSoon()
+}
+
+// dropReplicas closes the links of the node's replicas. One that is cut off cannot
+// tell, but it no longer gets anything either.
+func (n *Node) dropReplicas() {
+	for _, replica := range slices.Clone(n.replicas) {
+		replica.disconnect()
+	}
+}
+
+// checkStream finds out whether the replica's link still carries data.
+func (n *Node) checkStream() {
+	l := &n.link
+	if l.source == nil {
+		return
+	}
+	open := n.awake() && l.host.plugged && n.host.connects(l.host, Replication)
+	flows := open && l.source.awake()
+	switch {
+	case open && !l.source.running:
+		n.disconnect()
+	case !flows && !l.stalled:
+		l.lastHeard = n.net.now - n.silence()
+		l.stalled = true
+		l.timer.stop()
+		l.timer = n.after(n.tuning.replTimeout-n.silence(), n.disconnect)
+		if l.source.running && l.source.cutOff() {
+			markCutOff(l.stream)
+		}
+	case flows && l.stalled:
+		l.stalled, l.lastHeard = false, n.net.now
+		l.timer.stop()
+		n.continueSync()
+		n.checkCaughtUp()
+	}
+}
