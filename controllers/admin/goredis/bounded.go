@@ -58,7 +58,7 @@ func (c *boundedConn) followLine(b byte) error {
 		}
 		c.kind, c.length, c.negative = b, 0, false
 	case b == '\n':
-		if c.kind == '$' && !c.negative {
+		if c.kind == '$' && (!c.negative || c.length == 0) {
 			c.skip = c.length + len("\r\n")
 		}
 		c.kind = 0
