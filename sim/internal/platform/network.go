@@ -8,7 +8,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
 )
 
@@ -49,27 +51,44 @@ func (a *addressPool) release(address netip.Addr) {
 
 // Resolve answers for a headless Service's name, and for its pods' names below it.
 func (p *Platform) Resolve(host string) []netip.Addr {
+	return DNS{Domain: p.config.ClusterDomain, Services: p.api.List(kube.Service), Pods: p.api.List(kube.Pod)}.Resolve(host)
+}
+
+// DNS is the cluster's name service at one instant. Unlike a Platform, any goroutine may use it.
+type DNS struct {
+	// Domain is empty to answer for any.
+	Domain         string
+	Services, Pods []client.Object
+}
+
+// Resolve is Platform.Resolve.
+func (d DNS) Resolve(host string) []netip.Addr {
 	labels := strings.Split(strings.ToLower(strings.TrimSuffix(host, ".")), ".")
 	for _, svc := range []int{3, 2} {
 		if len(labels) <= svc || labels[svc] != "svc" {
 			continue
 		}
-		if domain := strings.Join(labels[svc+1:], "."); domain != "" && p.config.ClusterDomain != "" && domain != p.config.ClusterDomain {
+		if domain := strings.Join(labels[svc+1:], "."); domain != "" && d.Domain != "" && domain != d.Domain {
 			continue
 		}
 		hostname := strings.Join(labels[:svc-2], "")
-		return p.endpoints(types.NamespacedName{Namespace: labels[svc-1], Name: labels[svc-2]}, hostname)
+		return d.endpoints(types.NamespacedName{Namespace: labels[svc-1], Name: labels[svc-2]}, hostname)
 	}
 	return nil
 }
 
-func (p *Platform) endpoints(key types.NamespacedName, hostname string) (addresses []netip.Addr) {
-	service := get[*corev1.Service](p.api, key)
-	if service == nil || service.Spec.ClusterIP != corev1.ClusterIPNone || len(service.Spec.Selector) == 0 {
+func (d DNS) endpoints(key types.NamespacedName, hostname string) (addresses []netip.Addr) {
+	i := slices.IndexFunc(d.Services, func(service client.Object) bool { return store.Key(service) == key })
+	if i < 0 {
+		return nil
+	}
+	service := d.Services[i].(*corev1.Service)
+	if service.Spec.ClusterIP != corev1.ClusterIPNone || len(service.Spec.Selector) == 0 {
 		return nil
 	}
 	selector := &metav1.LabelSelector{MatchLabels: service.Spec.Selector}
-	for pod := range p.pods {
+	for _, object := range d.Pods {
+		pod := object.(*corev1.Pod)
 		if pod.Namespace != key.Namespace || hostname != "" && (pod.Spec.Hostname != hostname || pod.Spec.Subdomain != key.Name) {
 			continue
 		}

@@ -2,6 +2,7 @@ package platform
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,8 +15,8 @@ type Pull struct {
 	Failure string
 }
 
-// SetPull decides how later pulls of an image go. The empty name
-// stands for every image, and the zero Pull removes the setting.
+// SetPull decides how later pulls go for the images whose name contains image. The empty
+// name stands for every image, the longest match wins, and the zero Pull removes the setting.
 func (p *Platform) SetPull(image string, pull Pull) {
 	if pull == (Pull{}) {
 		delete(p.pulls, image)
@@ -108,10 +109,13 @@ func (p *Platform) pullImage(w *worker, now time.Time) bool {
 }
 
 func (p *Platform) pullOf(image string) Pull {
-	pull, ok := p.pulls[image]
-	if !ok {
-		pull = p.pulls[""]
+	var best string
+	for part := range p.pulls {
+		if strings.Contains(image, part) && (len(part) > len(best) || len(part) == len(best) && part < best) {
+			best = part
+		}
 	}
+	pull := p.pulls[best]
 	if source, ok := p.config.Runtime.(ImageSource); ok {
 		if err := source.HasImage(image); err != nil {
 			pull.Failure = err.Error()

@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
@@ -56,7 +58,10 @@ func (c *Client) PatchStatus(_ context.Context, before, after client.Object) err
 func (c *Client) Relabel(_ context.Context, before, after client.Object) error {
 	kind := KindOf(before)
 	current, err := c.store.sameObject(kind, before)
-	if err != nil {
+	if apierrors.IsConflict(err) {
+		// The patch names the UID, so a real server takes it for an attempt to change that.
+		return invalid(kind, before, field.Invalid(field.NewPath("metadata", "uid"), before.GetUID(), "field is immutable"))
+	} else if err != nil {
 		return err
 	}
 	labels, newLabels := merge(current.GetLabels(), before.GetLabels(), after.GetLabels())

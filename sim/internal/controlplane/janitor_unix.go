@@ -1,0 +1,11 @@
+//go:build unix
+
+package controlplane
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// detach keeps a signal to this process's group, such as Ctrl-C, from the command.
+func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
