@@ -75,6 +75,8 @@ var reserved = map[string]bool{
 	"replica-announce-port":            true,
 	// The container ends with its first process.
 	"daemonize": true,
+	// With a second database, a slot migration can replay writes into the wrong one and still succeed.
+	"cluster-databases": true,
 	// A replica that evicts by itself is no copy of its primary.
 	"replica-ignore-maxmemory": true,
 	// It would cut short the delay that keeps an empty newcomer from wiping a replica.

@@ -1,0 +1,441 @@
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/instance: cache
+    app.kubernetes.io/managed-by: valkey-operator
+    app.kubernetes.io/name: valkey
+  name: cache
+  namespace: shop
+  ownerReferences:
+  - apiVersion: valkey.gomomento.com/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ValkeyCluster
+    name: cache
+    uid: cluster-uid
+spec:
+  clusterIP: None
+  ports:
+  - appProtocol: tcp
+    name: valkey
+    port: 6379
+    protocol: TCP
+    targetPort: 6379
+  - appProtocol: tcp
+    name: valkey-bus
+    port: 16379
+    protocol: TCP
+    targetPort: 16379
+  selector:
+    app.kubernetes.io/instance: cache
+    app.kubernetes.io/managed-by: valkey-operator
+    app.kubernetes.io/name: valkey
+  type: ClusterIP
+status:
+  loadBalancer: {}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/instance: cache
+    app.kubernetes.io/managed-by: valkey-operator
+    app.kubernetes.io/name: valkey
+    valkey.gomomento.com/shard-index: "2"
+  name: cache-shard-2
+  namespace: shop
+  ownerReferences:
+  - apiVersion: valkey.gomomento.com/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ValkeyCluster
+    name: cache
+    uid: cluster-uid
+spec:
+  minAvailable: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/instance: cache
+      valkey.gomomento.com/shard-index: "2"
+      valkey.gomomento.com/synced: "true"
+status:
+  currentHealthy: 0
+  desiredHealthy: 0
+  disruptionsAllowed: 0
+  expectedPods: 0
+---
+apiVersion: v1
+kind: ConfigMap
+data:
+  users.acl: |
+    user default off
+metadata:
+  labels:
+    app.kubernetes.io/instance: cache
+    app.kubernetes.io/managed-by: valkey-operator
+    app.kubernetes.io/name: valkey
+  name: cache-acl
+  namespace: shop
+  ownerReferences:
+  - apiVersion: valkey.gomomento.com/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ValkeyCluster
+    name: cache
+    uid: cluster-uid
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyNode
+metadata:
+  annotations:
+    valkey.gomomento.com/serial: "7"
+  finalizers:
+  - valkey.gomomento.com/node-cleanup
+  labels:
+    app.kubernetes.io/instance: cache
+    app.kubernetes.io/managed-by: valkey-operator
+    app.kubernetes.io/name: valkey
+    valkey.gomomento.com/join-type: replica
+    valkey.gomomento.com/shard-index: "2"
+  name: cache-4c641
+  namespace: shop
+  ownerReferences:
+  - apiVersion: valkey.gomomento.com/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ValkeyCluster
+    name: cache
+    uid: cluster-uid
+  uid: node-uid
+spec:
+  aim:
+    strict: true
+    zone: b
+  clusterName: cache
+  configSettings:
+    cluster-announce-ip: 10.0.0.1
+    cluster-node-timeout: "3000"
+    port: "1"
+    save: 900 1
+  cpu: 500m
+  exporter:
+    image: oliver006/redis_exporter
+    resources:
+      memory: 64Mi
+  image: valkey/valkey:9.1.0
+  lifecycle: Joining
+  memory: 1Gi
+  networking:
+    clusterDomain: corp.example
+    preferredEndpointType: Hostname
+  placement:
+    nodeSelector:
+      pool: cache
+    zoneSpread: required
+    zones:
+    - a
+    - b
+    - c
+  pod:
+    annotations:
+      example.com/owner: platform
+    imagePullSecrets:
+    - name: registry
+    labels:
+      app.kubernetes.io/instance: other
+      team: shop
+      valkey.gomomento.com/synced: "true"
+    priorityClassName: system-cluster-critical
+    securityContext:
+      runAsUser: 1234
+    serviceAccountName: valkey
+    tolerations:
+    - key: dedicated
+      operator: Exists
+  shardIndex: 2
+  tlsSecret: cache-tls
+  valkeySettings:
+    aclfile: /etc/valkey/acl/users.acl
+    bind: '* -::*'
+    cluster-allow-replica-migration: "no"
+    cluster-announce-hostname: cache-4c641.cache.shop.svc.corp.example
+    cluster-announce-human-nodename: cache-4c641
+    cluster-config-file: /var/lib/valkey/nodes.conf
+    cluster-enabled: "yes"
+    cluster-node-timeout: "3000"
+    cluster-preferred-endpoint-type: hostname
+    cluster-replica-no-failover: "no"
+    cluster-replica-validity-factor: "10"
+    cluster-require-full-coverage: "no"
+    dir: /var/lib/valkey
+    maxmemory: "805306368"
+    port: "0"
+    primaryuser: _momento_repl
+    protected-mode: "no"
+    repl-diskless-sync-delay: "0"
+    save: 900 1
+    shutdown-on-sigterm: failover
+    tls-auth-clients: "no"
+    tls-ca-cert-file: /etc/valkey/tls/ca.crt
+    tls-cert-file: /etc/valkey/tls/tls.crt
+    tls-cluster: "yes"
+    tls-key-file: /etc/valkey/tls/tls.key
+    tls-port: "6379"
+    tls-replication: "yes"
+---
+apiVersion: v1
+kind: ConfigMap
+data:
+  valkey.conf: |
+    aclfile "/etc/valkey/acl/users.acl"
+    bind "* -::*"
+    cluster-allow-replica-migration "no"
+    cluster-announce-hostname "cache-4c641.cache.shop.svc.corp.example"
+    cluster-announce-human-nodename "cache-4c641"
+    cluster-config-file "/var/lib/valkey/nodes.conf"
+    cluster-enabled "yes"
+    cluster-node-timeout "3000"
+    cluster-preferred-endpoint-type "hostname"
+    cluster-replica-no-failover "no"
+    cluster-replica-validity-factor "10"
+    cluster-require-full-coverage "no"
+    dir "/var/lib/valkey"
+    maxmemory "805306368"
+    port "0"
+    primaryuser "_momento_repl"
+    protected-mode "no"
+    repl-diskless-sync-delay "0"
+    save "900 1"
+    shutdown-on-sigterm "failover"
+    tls-auth-clients "no"
+    tls-ca-cert-file "/etc/valkey/tls/ca.crt"
+    tls-cert-file "/etc/valkey/tls/tls.crt"
+    tls-cluster "yes"
+    tls-key-file "/etc/valkey/tls/tls.key"
+    tls-port "6379"
+    tls-replication "yes"
+metadata:
+  labels:
+    app.kubernetes.io/instance: cache
+    app.kubernetes.io/managed-by: valkey-operator
+    app.kubernetes.io/name: valkey
+    valkey.gomomento.com/shard-index: "2"
+  name: cache-4c641-config
+  namespace: shop
+  ownerReferences:
+  - apiVersion: valkey.gomomento.com/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ValkeyNode
+    name: cache-4c641
+    uid: node-uid
+---
+apiVersion: v1
+kind: Pod
+metadata:
+  annotations:
+    cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
+    example.com/owner: platform
+    example.com/tier: gold
+    valkey.gomomento.com/managed-annotations: example.com/owner,example.com/tier
+  labels:
+    app.kubernetes.io/instance: cache
+    app.kubernetes.io/managed-by: valkey-operator
+    app.kubernetes.io/name: valkey
+    team: shop
+    valkey.gomomento.com/shard-index: "2"
+  name: cache-4c641
+  namespace: shop
+  ownerReferences:
+  - apiVersion: valkey.gomomento.com/v1alpha1
+    blockOwnerDeletion: true
+    controller: true
+    kind: ValkeyNode
+    name: cache-4c641
+    uid: node-uid
+spec:
+  affinity:
+    nodeAffinity:
+      requiredDuringSchedulingIgnoredDuringExecution:
+        nodeSelectorTerms:
+        - matchExpressions:
+          - key: topology.kubernetes.io/zone
+            operator: In
+            values:
+            - a
+            - b
+            - c
+          - key: topology.kubernetes.io/zone
+            operator: In
+            values:
+            - b
+    podAntiAffinity:
+      preferredDuringSchedulingIgnoredDuringExecution:
+      - podAffinityTerm:
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/instance: cache
+              valkey.gomomento.com/shard-index: "2"
+          topologyKey: kubernetes.io/hostname
+        weight: 100
+      - podAffinityTerm:
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/instance: cache
+              valkey.gomomento.com/shard-index: "2"
+          topologyKey: topology.kubernetes.io/zone
+        weight: 50
+  automountServiceAccountToken: false
+  containers:
+  - command:
+    - valkey-server
+    - /etc/valkey/config/valkey.conf
+    - --repl-diskless-sync
+    - "yes"
+    - --repl-diskless-sync-delay
+    - "3600"
+    image: valkey/valkey:9.1.0
+    lifecycle:
+      preStop:
+        sleep:
+          seconds: 5
+    name: valkey
+    ports:
+    - containerPort: 6379
+      name: valkey
+      protocol: TCP
+    - containerPort: 16379
+      name: valkey-bus
+      protocol: TCP
+    readinessProbe:
+      exec:
+        command:
+        - sh
+        - -c
+        - |
+          dir=$1
+          shift
+          "$@" ping >/dev/null || exit 1
+          [ -e "$dir/slot-map-learned" ] && exit 0
+          awk '
+          $3 ~ /myself/ && ($3 ~ /slave/ || NF > 8) { placed = 1 }
+          { for (i = 9; i <= NF; i++) if ($i ~ /^[0-9]/) { n = split($i, ends, "-"); slots += ends[n] - ends[1] + 1 } }
+          END { exit !(placed || slots >= 16384) }
+          ' "$dir/nodes.conf" || { echo "the server has not learned the slot map yet"; exit 1; }
+          touch "$dir/slot-map-learned" || true
+        - readiness
+        - /var/lib/valkey
+        - valkey-cli
+        - -h
+        - 127.0.0.1
+        - -p
+        - "6379"
+        - --tls
+        - --insecure
+      failureThreshold: 2
+      periodSeconds: 5
+      successThreshold: 1
+      timeoutSeconds: 3
+    resources:
+      limits:
+        cpu: 500m
+        memory: 1Gi
+      requests:
+        cpu: 500m
+        memory: 1Gi
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        drop:
+        - ALL
+      readOnlyRootFilesystem: true
+    terminationMessagePolicy: FallbackToLogsOnError
+    volumeMounts:
+    - mountPath: /var/lib/valkey
+      name: data
+    - mountPath: /etc/valkey/config
+      name: config
+      readOnly: true
+    - mountPath: /etc/valkey/acl
+      name: acl
+      readOnly: true
+    - mountPath: /etc/valkey/tls
+      name: tls
+      readOnly: true
+    workingDir: /var/lib/valkey
+  enableServiceLinks: false
+  hostname: cache-4c641
+  imagePullSecrets:
+  - name: registry
+  initContainers:
+  - env:
+    - name: REDIS_ADDR
+      value: rediss://127.0.0.1:6379
+    - name: REDIS_USER
+      value: _momento_exporter
+    - name: REDIS_PASSWORD
+      valueFrom:
+        secretKeyRef:
+          key: exporter-password
+          name: cache-operator-state
+    - name: REDIS_EXPORTER_CONFIG_COMMAND
+      value: '-'
+    - name: REDIS_EXPORTER_DISABLE_SCRAPE_ENDPOINT
+      value: "true"
+    - name: REDIS_EXPORTER_SKIP_TLS_VERIFICATION
+      value: "true"
+    image: oliver006/redis_exporter
+    name: exporter
+    ports:
+    - containerPort: 9121
+      name: metrics
+      protocol: TCP
+    resources:
+      limits:
+        memory: 64Mi
+      requests:
+        memory: 64Mi
+    restartPolicy: Always
+    securityContext:
+      allowPrivilegeEscalation: false
+      capabilities:
+        drop:
+        - ALL
+      readOnlyRootFilesystem: true
+    terminationMessagePolicy: FallbackToLogsOnError
+  nodeSelector:
+    pool: cache
+  priorityClassName: system-cluster-critical
+  restartPolicy: Never
+  securityContext:
+    fsGroup: 999
+    runAsGroup: 999
+    runAsNonRoot: true
+    runAsUser: 1234
+    seccompProfile:
+      type: RuntimeDefault
+  serviceAccountName: valkey
+  subdomain: cache
+  terminationGracePeriodSeconds: 30
+  tolerations:
+  - effect: NoSchedule
+    key: kubernetes.io/arch
+    operator: Equal
+    value: arm64
+  - key: dedicated
+    operator: Exists
+  volumes:
+  - emptyDir: {}
+    name: data
+  - configMap:
+      name: cache-4c641-config
+    name: config
+  - configMap:
+      name: cache-acl
+    name: acl
+  - name: tls
+    secret:
+      secretName: cache-operator-tls
+status: {}
