@@ -1,0 +1,78 @@
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := build
+
+SCENARIO ?= zone-failure
+WORLD ?=
+SEED ?=
+SEEDS ?=
+TEST_FLAGS ?=
+IMAGE ?= valkey-operator
+VERSION ?= $(shell git describe --tags --dirty --match 'v*' 2>/dev/null || echo "v0.0.0-g$$(git describe --always --dirty 2>/dev/null)")
+GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
+GOLANGCI_LINT_VERSION := 2.12.2
+
+FETCH := go run ./internal/toolbox/fetch
+LDFLAGS = -s -w -X github.com/valkeyoperator/valkey-operator/internal/version.stamp=$(VERSION)
+PROGRAMS := bin/valkey-operator bin/valkey-sim bin/kubectl-valkey
+
+# Go knows best what is out of date, so the programs are phony too.
+.PHONY: build $(PROGRAMS) tools sim test generate lint fidelity mutants bench explore release e2e clean help
+
+build: ## Build bin/valkey-operator, bin/valkey-sim and bin/kubectl-valkey
+	go build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS:bin/%=./cmd/%)
+
+$(PROGRAMS): bin/%:
+	@go build -ldflags '$(LDFLAGS)' -o $@ ./cmd/$*
+
+tools: ## Link kubectl and valkey-cli into bin/, fetching them if need be
+	@mkdir -p bin
+	@kubectl=$$($(FETCH) kubectl); [[ $$kubectl -ef bin/kubectl ]] || ln -sf "$$kubectl" bin/kubectl
+	@valkey=$$($(FETCH) valkey | tail -n 1); [[ $$valkey -ef bin ]] || ln -sf "$$valkey/valkey-cli" bin/valkey-cli
+
+sim: bin/valkey-sim ## Run a scenario: SCENARIO=name or file, WORLD=envtest|memory|process, SEED=n
+	@world='$(WORLD)'; \
+	if [[ -z $$world ]]; then \
+		world=envtest; \
+		if ! $(FETCH) control-plane >/dev/null; then \
+			echo 'No etcd and kube-apiserver can be had here, so this run uses the memory world.' >&2; \
+			world=memory; \
+		fi; \
+	fi; \
+	exec bin/valkey-sim run '$(SCENARIO)' --world "$$world" $(if $(SEED),--seed '$(SEED)')
+
+test: ## Fetch the programs that the tests need, and run every test
+	@$(FETCH) all >/dev/null || echo 'The tests that need those programs will skip, or fail if CI=true.' >&2
+	go test -timeout 20m $(TEST_FLAGS) ./...
+
+generate: ## Regenerate the deep copies, crds.json, operator.yaml, roles.yaml and docs/api.md
+	go generate ./...
+	hack/manifests.sh "$$($(FETCH) helm)" deploy/chart deploy
+	go run ./hack/apidoc docs/api.md
+
+lint: ## Run golangci-lint on the code and the tests
+	$(GOLANGCI_LINT) run
+
+fidelity: ## Compare valkeyfake with real Valkey on long random runs: SEEDS=n
+	FIDELITY_SEEDS='$(or $(SEEDS),100)' go test -count=1 -timeout 60m -v ./fidelity
+
+mutants: ## Plant each known bug in turn, and check that the search finds it
+	go run ./hack/mutants
+
+bench: ## Measure fleets, large clusters and repairs
+	go run ./sim/bench
+
+explore: bin/valkey-sim ## Search random scenarios for broken invariants: SEEDS=n, SEED=first
+	bin/valkey-sim explore --seeds '$(or $(SEEDS),1000)' $(if $(SEED),--from '$(SEED)')
+
+release: ## Write the manifests, the chart and static binaries to dist/: VERSION=v1.2.3, IMAGE=repository
+	hack/release.sh "$$($(FETCH) helm)" '$(VERSION)' '$(IMAGE)' '$(LDFLAGS)'
+
+e2e: ## Run e2e/ in a new three-zone kind cluster; needs Docker, kind and kubectl
+	e2e/kind.sh
+
+clean: ## Remove bin/ and dist/
+	rm -rf bin dist
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
