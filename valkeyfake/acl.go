@@ -38,7 +38,7 @@ func newUserTable(byName map[string]*user, r release) *userTable {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		t.list = append(t.list, byName[name].describe(r))
 	}
-	t.state = admin.ACLState{Users: len(byName), Digest: hashPassword(strings.Join(t.list, "\n"))}
+	t.state = admin.ACLState{Users: len(byName), Digest: hashPassword(strings.Join(t.list, "\n") + "\n")[:32]}
 	if marker := byName[admin.RevisionUser]; marker != nil && len(marker.hashes) > 0 {
 		t.state.Revision = marker.hashes[0]
 	}

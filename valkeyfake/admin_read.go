@@ -2,7 +2,7 @@ package valkeyfake
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
@@ -129,7 +129,7 @@ func (w *Network) SlotKeys(ctx context.Context, target admin.Target) (map[int]in
 func (w *Network) Certificate(ctx context.Context, target admin.Target) ([]byte, error) {
 	defer w.lock().unlock()
 	if !target.TLS.Enabled() {
-		return nil, errors.New("a plaintext target has no certificate")
+		return nil, fmt.Errorf("%w: no certificate authority is given", admin.ErrUntrusted)
 	}
 	n, err := w.connect(ctx, target)
 	if err != nil {

@@ -151,8 +151,19 @@ func (w *Network) TryACL(ctx context.Context, target admin.Target, users [][]str
 	n.deleteUser(admin.TrialUser)
 	for _, rules := range users {
 		if err := newUser(admin.TrialUser).applyAll(rules, n.release); err != nil {
-			return err
+			return redact(err, rules)
 		}
 	}
 	return nil
+}
+
+// redact removes the passwords in rules from a refusal, as the port promises.
+func redact(refusal error, rules []string) error {
+	text := refusal.Error()
+	for _, rule := range rules {
+		if len(rule) > 1 && (rule[0] == '>' || rule[0] == '<') {
+			text = strings.ReplaceAll(text, rule[1:], "(redacted)")
+		}
+	}
+	return admin.Refusal(text)
 }

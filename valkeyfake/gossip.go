@@ -94,14 +94,18 @@ func (p *peer) hearHeader() {
 		n.touch()
 	}
 	if self.replica {
-		p.hearReplica(n.find(self.primary.node), epoch)
+		primary := p.primary
+		if primary == nil || primary.node != self.primary.node {
+			primary = n.find(self.primary.node)
+		}
+		p.hearReplica(primary, epoch)
 		return
 	}
 
 	p.shard = self.shard
 	if epoch > p.epoch {
 		p.epoch = epoch
-		n.reconsider()
+		n.note()
 	}
 	promoted := p.replica
 	p.makePrimary()
@@ -139,7 +143,7 @@ func (p *peer) hearReplica(primary *peer, epoch uint64) {
 	p.shard = p.node.me.shard
 	if p.primary != primary {
 		p.primary = primary
-		n.reconsider()
+		n.note()
 	}
 	if mine := n.me.primary; mine != nil && mine.primary != nil && mine.primary != n.me {
 		// A cluster has no replicas of replicas.
@@ -156,10 +160,13 @@ func (p *peer) stepDown(successor *peer, epoch uint64) {
 		successor.epoch = max(successor.epoch, epoch)
 		successor.slots = successor.slots.Union(p.slots)
 	}
-	// The successor's own claim may differ from what was just assumed.
-	n.puzzled = n.puzzled || len(p.slots) > 0
+	if len(p.slots) > 0 {
+		// The successor's own claim may differ from what was just assumed.
+		n.puzzled = true
+		n.reconsider()
+	}
 	p.replica, p.slots, p.unclaimed = true, nil, nil
-	n.reconsider()
+	n.note()
 }
 
 // learnPeersFrom adds the nodes that sender knows. Gossip carries their flags, but
@@ -179,6 +186,6 @@ func (n *Node) learnPeersFrom(sender *Node) {
 		p.flag(theirs.suspected, theirs.failed)
 		p.checkLink()
 		// Others may have banned it, or be waiting to be recognised as its replicas.
-		n.puzzled = true
+		n.listenSoon()
 	}
 }

@@ -29,10 +29,7 @@ func (n *Node) review() {
 		}
 	}
 	n.assess()
-	if n.puzzled {
-		n.puzzled = false
-		n.listenSoon()
-	}
+	n.note()
 	if !n.learnedSlots && n.knowsSlots() {
 		n.learnedSlots = true
 		n.report(Change{Kind: LearnedSlots})

@@ -99,8 +99,10 @@ func (n *Node) forget(id admin.NodeID) error {
 	p := n.find(n.net.nodes[id])
 	switch p {
 	case nil:
-		n.handshakes = slices.DeleteFunc(n.handshakes, func(s *handshake) bool { return s.id() == id })
-		n.touch()
+		if i := slices.IndexFunc(n.handshakes, func(s *handshake) bool { return s.id() == id }); i >= 0 {
+			n.handshakes = slices.Delete(n.handshakes, i, i+1)
+			n.touch()
+		}
 	case n.me:
 		return admin.Refusal("ERR I tried hard but I can't forget myself...")
 	case n.me.primary:
@@ -124,7 +126,7 @@ func (n *Node) adoptBan(b ban) {
 
 func (n *Node) expel(p *peer, until instant) {
 	w, subject := n.net, p.node
-	n.bans = slices.DeleteFunc(slices.Clone(n.bans), func(b ban) bool { return b.node == subject || b.until <= w.now })
+	n.bans = slices.DeleteFunc(n.bans, func(b ban) bool { return b.node == subject || b.until <= w.now })
 	n.bans = append(n.bans, ban{subject, until})
 	if !subject.amnesty.pending() || subject.amnesty.at < until {
 		subject.amnesty.stop()

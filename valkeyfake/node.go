@@ -86,6 +86,7 @@ func (w *Network) Start(p Process) *Node {
 	} else {
 		n.running, h.node, w.nodes[n.id] = true, n, n
 		n.insert(n.me)
+		n.reconsider()
 		n.history.id = w.random.Uint64()
 	}
 	h.reconnect()
@@ -114,7 +115,7 @@ func (n *Node) boot(p Process) (err error) {
 	n.retune()
 	if n.tuning.usesTLS() {
 		if n.identity, err = n.loadIdentity(n.config); err != nil {
-			return fmt.Errorf("%w\n%s", err, "Failed to configure TLS. Check logs for more info.")
+			return fatal(err.Error() + "\nFailed to configure TLS. Check logs for more info.")
 		}
 	}
 	if n.tuning.port == 0 && n.config.get("unixsocket") == "" {

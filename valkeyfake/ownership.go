@@ -131,7 +131,7 @@ func (n *Node) unassign(slots admin.Slots) {
 func (n *Node) takeNewEpoch() {
 	n.currentEpoch++
 	n.me.epoch = n.currentEpoch
-	n.reconsider()
+	n.note()
 }
 
 // bumpEpoch takes a new epoch without a vote, unless the node has the highest that it knows of.

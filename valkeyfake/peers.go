@@ -121,7 +121,7 @@ func (n *Node) find(other *Node) *peer {
 func (n *Node) insert(p *peer) {
 	n.peers = slices.Insert(n.peers, n.position(p.node), p)
 	n.changeRoster(p)
-	n.reconsider()
+	n.note()
 }
 
 func (n *Node) changeRoster(p *peer) {
@@ -204,6 +204,15 @@ func (n *Node) hears(sender *Node) *peer {
 
 // touch drops the replies that were made from the view.
 func (n *Node) touch() { n.view, n.routes = nil, nil }
+
+// note follows a change that affects no slot, and so needs no review.
+func (n *Node) note() {
+	n.touch()
+	if n.puzzled {
+		n.puzzled = false
+		n.listenSoon()
+	}
+}
 
 // reconsider has the node review its changed view when the current event ends.
 func (n *Node) reconsider() {

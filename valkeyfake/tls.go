@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"slices"
 	"time"
 
@@ -155,6 +156,9 @@ func (n *Node) verifyFor(trust admin.Trust) error {
 				return nil
 			}
 		}
+	}
+	if trust.ServerName == "" {
+		return errors.New("no server name is given")
 	}
 	return w.verify(verification{n.identity, w.pki.bundle(trust.RootsPEM), trust.ServerName, x509.ExtKeyUsageServerAuth})
 }

@@ -145,11 +145,15 @@ func (n *Node) configure(values map[admin.Setting]string) error {
 	if tlsSetting != "" && n.tuning.usesTLS() {
 		// Setting any of the files, even to the same path, reads them all again.
 		loaded, err := n.loadIdentity(next)
+		defer n.host.reconnect()
 		if err != nil {
+			// Rolling back reads the old paths again, which may hold new material by now.
+			if restored, err := n.loadIdentity(n.config); err == nil {
+				n.identity = restored
+			}
 			return failed(tlsSetting, "Unable to update TLS configuration. Check server logs.")
 		}
 		n.identity = loaded
-		defer n.host.reconnect()
 	}
 	n.adopt(next)
 	return nil
