@@ -175,7 +175,7 @@ func (n *Node) State() State {
 	n.applyStream()
 	state := State{
 		Running: n.running, Hung: n.hung, ExitCode: n.exitCode, ExitMessage: n.exitMessage,
-		Replica: n.me.replica, Synced: n.everLinked() || n.link.demoted, Loading: n.loading.pending(), Offset: n.history.offset,
+		Replica: n.me.replica, Synced: n.link.synced, Loading: n.loading.pending(), Offset: n.history.offset,
 		Slots: n.me.slots, Epoch: n.me.shardEpoch(), Peers: n.otherIDs(),
 		ClusterOK: n.running && n.clusterOK(), KnowsSlots: n.knowsSlots(), Migrating: n.running && len(n.jobs) > 0,
 		Keys: n.data.keys, UsedMemory: n.usedMemory(),

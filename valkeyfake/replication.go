@@ -66,8 +66,9 @@ type link struct {
 	snapshot        dataset
 	snapshotHistory history
 
-	// demoted is true while the replica has the data that it had as its shard's primary.
-	demoted   bool
+	// synced is the truth: it has a whole copy of its shard, from a sync or as its former primary.
+	synced bool
+	// wasUp is what the server remembers, even of another shard, until it is promoted.
 	wasUp     bool
 	downSince instant
 }
@@ -170,9 +171,10 @@ func (n *Node) follow(primary *peer) {
 	n.applyStream()
 	sameShard := primary.shard == n.me.shard
 	n.disconnect()
-	next := link{host: primary.host, port: primary.node.tuning.port}
-	if sameShard {
-		next.demoted, next.wasUp, next.downSince = !n.me.replica || n.link.demoted, n.link.wasUp, n.link.downSince
+	next := link{
+		host: primary.host, port: primary.node.tuning.port,
+		synced: sameShard && (!n.me.replica || n.link.synced),
+		wasUp:  n.link.wasUp, downSince: n.link.downSince,
 	}
 	n.stopFollowing()
 	n.dropReplicas()

@@ -129,3 +129,13 @@ func TestMaxmemoryRefusesOrEvicts(t *testing.T) {
 	}
 	l.Expect(total).To(Equal(left + 1))
 }
+
+func TestARepointedReplicaStillClaimsToHaveBeenLinked(t *testing.T) {
+	l := newLab(t, 1)
+	s := l.cluster(2, 1)
+	s[1][0].Kill()
+	l.must(l.Replicate(ctx, l.at(s[0][1]), s[1][0].ID()))
+	l.settle()
+	l.Expect(l.inspect(s[0][1]).Replication.EverLinked).To(BeTrue())
+	l.Expect(s[0][1].State().Synced).To(BeFalse())
+}

@@ -98,8 +98,9 @@ func (n *Node) receiveSnapshot() {
 func (n *Node) loadSnapshot() {
 	l := &n.link
 	source, snapshot, position := l.source, l.snapshot, l.snapshotHistory
+	shard := n.me.shard
 	n.report(Change{Kind: Flushed, Peer: source, Keys: n.data.keys})
-	l.phase, l.snapshot, l.demoted = linkLoading, dataset{}, false
+	l.phase, l.snapshot, l.synced = linkLoading, dataset{}, false
 	n.data, n.jobLog = dataset{}, nil
 	n.loading = n.after(n.net.latency()+transferTime(snapshot.bytes), func() {
 		n.data, n.history = snapshot, history{id: position.id, offset: position.offset}
@@ -109,7 +110,7 @@ func (n *Node) loadSnapshot() {
 			return
 		}
 		// The link broke meanwhile, which the replica finds out only now.
-		l.wasUp, l.downSince = true, n.net.now
+		l.wasUp, l.downSince, l.synced = true, n.net.now, n.me.shard == shard
 		n.report(Change{Kind: FullySynced, Peer: source})
 		n.dialSoon()
 		n.considerElection()
@@ -117,7 +118,7 @@ func (n *Node) loadSnapshot() {
 }
 
 func (n *Node) linkUp(how ChangeKind) {
-	n.link.phase = linkUp
+	n.link.phase, n.link.synced = linkUp, true
 	if !n.link.stalled {
 		n.link.lastHeard = n.net.now
 	}
