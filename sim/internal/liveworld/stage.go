@@ -1,0 +1,168 @@
+package liveworld
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/controlplane"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/outage"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/platform"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
+)
+
+// stage runs the platform against the real API server, on a goroutine of its own.
+type stage struct {
+	clock *clock
+	// objects is what the mirror held after its latest change.
+	objects atomic.Pointer[snapshot]
+	wake    chan struct{}
+
+	// mu is held by whoever uses the platform.
+	mu       sync.Mutex
+	mirror   *controlplane.Mirror
+	platform *platform.Platform
+	outages  *outage.Injector
+	onError  func(error)
+
+	postedMu sync.Mutex
+	posted   []func()
+}
+
+func newStage(clock *clock) *stage {
+	s := &stage{clock: clock, wake: make(chan struct{}, 1)}
+	s.objects.Store(&snapshot{})
+	return s
+}
+
+func (s *stage) open(ctx context.Context, plane *controlplane.Plane, config platform.Config) (err error) {
+	if s.mirror, err = plane.NewMirror(ctx, s.clock.Now, s.nudge); err != nil {
+		return err
+	}
+	s.mirror.Watch(s.publish)
+	config.API, config.Now = s.mirror, s.clock.Now
+	s.platform, s.onError = platform.New(config), config.OnError
+	s.outages = outage.New(s.platform, s.mirror)
+	return nil
+}
+
+func (s *stage) run(ctx context.Context) {
+	for {
+		wait := time.Second
+		err := s.do(func() error {
+			err := s.mirror.Sync(s.clock.Now())
+			s.runPosted()
+			s.platform.Sync(s.clock.Now())
+			for _, next := range []func() (time.Time, bool){s.platform.Next, s.mirror.Next} {
+				if at, due := next(); due {
+					wait = min(wait, s.clock.Wall(at.Sub(s.clock.Now())))
+				}
+			}
+			return err
+		})
+		if err != nil {
+			s.onError(err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.wake:
+		case <-time.After(max(wait, clockTick)):
+		}
+	}
+}
+
+// do runs work with the platform to itself.
+func (s *stage) do(work func() error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return work()
+}
+
+// change is do for work that gives the platform something to follow up.
+func (s *stage) change(work func() error) error {
+	defer s.nudge()
+	return s.do(work)
+}
+
+// post has call made on the platform's goroutine. It never blocks.
+func (s *stage) post(call func()) {
+	s.postedMu.Lock()
+	s.posted = append(s.posted, call)
+	s.postedMu.Unlock()
+	s.nudge()
+}
+
+func (s *stage) runPosted() {
+	s.postedMu.Lock()
+	posted := s.posted
+	s.posted = nil
+	s.postedMu.Unlock()
+	for _, call := range posted {
+		call()
+	}
+}
+
+func (s *stage) nudge() {
+	select {
+	case s.wake <- struct{}{}:
+	default:
+	}
+}
+
+var snapshotKinds = [...]kube.Kind{kube.ValkeyCluster, kube.ValkeyNode, kube.Pod, kube.Node, kube.Service, kube.Secret}
+
+// snapshot holds a list for each of snapshotKinds. It never changes, so any goroutine may read it.
+type snapshot [len(snapshotKinds)][]client.Object
+
+func (s *stage) publish(change store.Change) {
+	if i := slices.Index(snapshotKinds[:], change.Kind); i >= 0 {
+		next := *s.objects.Load()
+		next[i] = s.mirror.List(change.Kind)
+		s.objects.Store(&next)
+	}
+}
+
+func (s *snapshot) all(kind kube.Kind) []client.Object {
+	return s[slices.Index(snapshotKinds[:], kind)]
+}
+
+func (s *snapshot) find(kind kube.Kind, key types.NamespacedName) client.Object {
+	for _, object := range s.all(kind) {
+		if store.Key(object) == key {
+			return object
+		}
+	}
+	return nil
+}
+
+// Get implements kube.Reader.
+func (s *snapshot) Get(_ context.Context, kind kube.Kind, key types.NamespacedName) (client.Object, error) {
+	if object := s.find(kind, key); object != nil {
+		return object, nil
+	}
+	return nil, apierrors.NewNotFound(schema.GroupResource{Resource: string(kind)}, key.Name)
+}
+
+// List implements kube.Reader for the zero key.
+func (s *snapshot) List(_ context.Context, kind kube.Kind, cluster types.NamespacedName) ([]client.Object, error) {
+	if cluster != (types.NamespacedName{}) {
+		return nil, errors.ErrUnsupported
+	}
+	return s.all(kind), nil
+}
+
+func (s *stage) resolve(host string) []netip.Addr {
+	objects := s.objects.Load()
+	return platform.DNS{Services: objects.all(kube.Service), Pods: objects.all(kube.Pod)}.Resolve(host)
+}
