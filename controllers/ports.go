@@ -2,13 +2,17 @@
 package controllers
 
 import (
+	"cmp"
+	"crypto/rand"
 	"io"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
@@ -49,4 +53,48 @@ type Pass struct {
 	Members []string
 	// Err is why the action, or the pass, failed.
 	Err error
+}
+
+// Rules names the planner's rules, in order of priority.
+func Rules() []string { return plan.Rules() }
+
+func (p Ports) withDefaults() Ports {
+	if p.Clock == nil {
+		p.Clock = wallClock{}
+	}
+	if p.Random == nil {
+		p.Random = rand.Reader
+	}
+	if p.FanOut == nil {
+		p.FanOut = fanOut
+	}
+	if p.OnPass == nil {
+		p.OnPass = func(Pass) {}
+	}
+	p.DefaultZoneSpread = cmp.Or(p.DefaultZoneSpread, v1alpha1.ZoneSpreadBestEffort)
+	return p
+}
+
+type wallClock struct{}
+
+func (wallClock) Now() time.Time                     { return time.Now() }
+func (wallClock) Wall(d time.Duration) time.Duration { return d }
+
+// mostAtOnce bounds what one pass has in flight. It is high, since a lost zone makes a third of all calls hang.
+const mostAtOnce = 128
+
+func fanOut(n int, do func(i int)) {
+	if n == 1 {
+		do(0)
+		return
+	}
+	var group errgroup.Group
+	group.SetLimit(mostAtOnce)
+	for i := range n {
+		group.Go(func() error {
+			do(i)
+			return nil
+		})
+	}
+	_ = group.Wait()
 }

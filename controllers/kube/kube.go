@@ -34,7 +34,7 @@ type API interface {
 	Patch(ctx context.Context, before, after client.Object) error
 	// PatchStatus is Patch for the status subresource.
 	PatchStatus(ctx context.Context, before, after client.Object) error
-	// Relabel is Patch for labels and annotations alone. It conflicts only if the UID has changed.
+	// Relabel is Patch for labels and annotations alone. It is refused only if the UID has changed.
 	Relabel(ctx context.Context, before, after client.Object) error
 	// Delete removes the object only if it still has this UID.
 	Delete(ctx context.Context, object client.Object, grace Grace) error

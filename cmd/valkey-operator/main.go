@@ -1,0 +1,67 @@
+// Command valkey-operator runs sharded, in-memory Valkey clusters on Kubernetes.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"github.com/go-logr/logr"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/client/config"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers"
+	"github.com/valkeyoperator/valkey-operator/internal/version"
+)
+
+func main() {
+	logger := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, nil))
+	log.SetLogger(logger)
+	klog.SetLogger(logger)
+	if err := run(logger); err != nil {
+		logger.Error(err, "the operator has stopped")
+		os.Exit(1)
+	}
+}
+
+func run(logger logr.Logger) error {
+	options := controllers.Options{Logger: logger, LeaderElectionNamespace: os.Getenv("POD_NAMESPACE")}
+	flag.BoolVar(&options.LeaderElect, "leader-elect", false, "Stand by until this operator holds the Lease valkey-operator.")
+	flag.StringVar(&options.MetricsAddress, "metrics-bind-address", "", "Address to serve /metrics on, such as :8080.")
+	flag.StringVar(&options.ProbeAddress, "health-probe-bind-address", "", "Address to serve /healthz and /readyz on, such as :8081.")
+	showVersion := flag.Bool("version", false, "Print the version and exit.")
+	flag.Parse()
+	if *showVersion {
+		fmt.Println(version.String())
+		return nil
+	}
+	if flag.NArg() > 0 {
+		return fmt.Errorf("unexpected argument %q", flag.Arg(0))
+	}
+	for _, address := range []*string{&options.MetricsAddress, &options.ProbeAddress} {
+		// This is how other operators spell "off".
+		if *address == "0" {
+			*address = ""
+		}
+	}
+
+	switch spread := v1alpha1.ZoneSpread(os.Getenv("DEFAULT_ZONE_SPREAD")); spread {
+	case "", v1alpha1.ZoneSpreadBestEffort, v1alpha1.ZoneSpreadRequired:
+		options.Ports.DefaultZoneSpread = spread
+	default:
+		return fmt.Errorf("DEFAULT_ZONE_SPREAD is %q; it must be %s or %s", spread, v1alpha1.ZoneSpreadBestEffort, v1alpha1.ZoneSpreadRequired)
+	}
+	restConfig, err := config.GetConfig()
+	if err != nil {
+		return fmt.Errorf("find the Kubernetes API server (set KUBECONFIG, or run in a cluster): %w", err)
+	}
+	if options.LeaderElect && options.LeaderElectionNamespace == "" {
+		options.LeaderElectionNamespace = v1alpha1.ManagerName
+	}
+	logger.Info("starting", "version", version.String())
+	return controllers.Run(signals.SetupSignalHandler(), restConfig, options)
+}

@@ -1,0 +1,93 @@
+// Package act carries out the planner's actions. It decides nothing.
+package act
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+)
+
+// Actor acts on the cluster of one snapshot.
+type Actor struct {
+	*model.Snapshot
+	Kube   kube.API
+	Valkey admin.ClusterAdmin
+	Random io.Reader
+	FanOut func(n int, do func(i int))
+}
+
+// Do takes the step's action. A failure with one member does not keep it from the others.
+func (a Actor) Do(ctx context.Context, step plan.Step) error {
+	members := step.Members
+	switch action := step.Action.(type) {
+	case plan.AddMembers:
+		return a.addMembers(ctx, action.Members)
+	case plan.StartPods:
+		return a.times(len(members), func(i int) error { return a.startPod(ctx, members[i].Node) })
+	case plan.Retire:
+		return a.each(members, func(m *model.Member, _ int) error { return a.retire(ctx, m) })
+	case plan.Remove:
+		return a.remove(ctx, members)
+	case plan.Forget:
+		return a.forget(ctx, action.IDs)
+
+	case plan.Tune:
+		return a.each(members, func(m *model.Member, i int) error { return a.Valkey.Configure(ctx, a.Target(m), action.Settings[i]) })
+	case plan.Meet:
+		return a.each(members, func(m *model.Member, i int) error { return a.meet(ctx, m, action.Peers[i]) })
+	case plan.Attach:
+		return a.each(members, func(m *model.Member, _ int) error { return a.Valkey.Replicate(ctx, a.Target(m), m.Shard.Primary.ID) })
+	case plan.AssignSlots:
+		return a.each(members, func(m *model.Member, i int) error { return a.assignSlots(ctx, m, action.Slots[i]) })
+	case plan.RestartSlots:
+		return a.each(members, func(m *model.Member, i int) error { return a.restartSlots(ctx, m, action.Slots[i]) })
+	case plan.Promote:
+		return a.each(members, func(_ *model.Member, i int) error { return a.promote(ctx, action.Promotions[i]) })
+	case plan.HandOver:
+		return a.each(members, func(m *model.Member, _ int) error { return a.Valkey.Failover(ctx, a.Target(m), admin.Coordinated) })
+
+	case plan.MoveSlots:
+		return a.moveSlots(ctx, members, action.Moves)
+	case plan.CancelMigrations:
+		return a.each(members, func(m *model.Member, _ int) error { return a.Valkey.CancelMigrations(ctx, a.Target(m)) })
+	case plan.Evict:
+		return a.each(members, func(m *model.Member, i int) error { return a.limitMemory(ctx, m, action.Limits[i]) })
+
+	case plan.AcceptACL:
+		return a.acceptACL(ctx, members)
+	case plan.LoadACL:
+		return a.each(members, func(m *model.Member, _ int) error { return a.loadACL(ctx, m, action.Attempt) })
+	case plan.RegainAccess:
+		return a.each(members, func(m *model.Member, _ int) error { return a.regainAccess(ctx, m, action.Attempt) })
+	case plan.ReloadTLS:
+		return a.each(members, func(m *model.Member, _ int) error { return a.reloadTLS(ctx, m, action.Attempt) })
+	case plan.AdoptTLS:
+		return a.adoptTLS(ctx)
+	case plan.StartRotation:
+		return a.startRotation(ctx, action.Request)
+	case plan.FinishRotation:
+		return a.Kube.Patch(ctx, a.Keys.Auth, a.Keys.WithWantedInForce())
+	}
+	return fmt.Errorf("no way to carry out %T", step.Action)
+}
+
+func (a Actor) times(n int, do func(i int) error) error {
+	errs := make([]error, n)
+	a.FanOut(n, func(i int) { errs[i] = do(i) })
+	return errors.Join(errs...)
+}
+
+func (a Actor) each(members []*model.Member, do func(m *model.Member, i int) error) error {
+	return a.times(len(members), func(i int) error {
+		if err := do(members[i], i); err != nil {
+			return fmt.Errorf("%s: %w", members[i].Name, err)
+		}
+		return nil
+	})
+}

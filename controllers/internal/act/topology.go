@@ -1,0 +1,102 @@
+package act
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+	"strconv"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
+)
+
+func (a Actor) meet(ctx context.Context, m *model.Member, peers []*model.Member) error {
+	addrs := make([]netip.AddrPort, len(peers))
+	for i, peer := range peers {
+		addrs[i] = peer.Addr
+	}
+	return a.Valkey.Meet(ctx, a.Target(m), addrs)
+}
+
+func (a Actor) assignSlots(ctx context.Context, m *model.Member, slots admin.Slots) error {
+	// Distinct epochs spare a new cluster the rounds of gossip that settle collisions.
+	if len(m.View) == 1 && m.Line.Epoch == 0 {
+		if err := a.Valkey.SetConfigEpoch(ctx, a.Target(m), uint64(m.Shard.Index)+1); err != nil {
+			return err
+		}
+	}
+	return a.Valkey.AddSlots(ctx, a.Target(m), slots)
+}
+
+func (a Actor) restartSlots(ctx context.Context, m *model.Member, slots admin.Slots) error {
+	if m.Line.Replica {
+		return a.Valkey.Failover(ctx, a.Target(m), admin.Takeover)
+	}
+	var assigned []admin.SlotRange
+	for _, line := range m.View {
+		assigned = append(assigned, line.Slots...)
+	}
+	return a.Valkey.ClaimSlots(ctx, a.Target(m), slots, slots.Intersect(admin.NewSlots(assigned...)))
+}
+
+func (a Actor) promote(ctx context.Context, promotion plan.Promotion) error {
+	if promotion.Fence != nil {
+		if err := a.deletePod(ctx, promotion.Fence); err != nil {
+			return err
+		}
+	}
+	return a.Valkey.Failover(ctx, a.Target(promotion.Replica), promotion.Mode)
+}
+
+func (a Actor) moveSlots(ctx context.Context, sources []*model.Member, moves []plan.Move) error {
+	givers := map[*model.Member][]*model.Member{}
+	exports := map[*model.Member][]admin.Move{}
+	var targets []*model.Member
+	for _, move := range moves {
+		if givers[move.To] == nil {
+			targets = append(targets, move.To)
+		}
+		givers[move.To] = append(givers[move.To], move.From)
+		exports[move.From] = append(exports[move.From], admin.Move{Slots: move.Slots, To: move.To.ID})
+	}
+	if err := a.each(targets, func(m *model.Member, _ int) error { return a.prepareTarget(ctx, m, givers[m]) }); err != nil {
+		return err
+	}
+	return a.each(sources, func(m *model.Member, _ int) error { return a.Valkey.MigrateSlots(ctx, a.Target(m), exports[m]) })
+}
+
+// prepareTarget gives the target the function libraries, which do not travel with slots, and all
+// its memory back if it had to evict.
+func (a Actor) prepareTarget(ctx context.Context, target *model.Member, sources []*model.Member) error {
+	if limit := render.MaxMemory(target.Template()); target.Report.Settings[admin.MaxMemory] != strconv.FormatInt(limit, 10) {
+		if err := a.limitMemory(ctx, target, limit); err != nil {
+			return err
+		}
+	}
+	has, err := a.Valkey.Libraries(ctx, a.Target(target))
+	if err != nil {
+		return err
+	}
+	for _, source := range sources {
+		libraries, err := a.Valkey.Libraries(ctx, a.Target(source))
+		if err != nil {
+			return err
+		}
+		for _, library := range libraries {
+			if slices.ContainsFunc(has, func(own admin.Library) bool { return own.Name == library.Name }) {
+				continue
+			}
+			if err := a.Valkey.LoadLibrary(ctx, a.Target(target), library); err != nil {
+				return err
+			}
+			has = append(slices.Clip(has), library)
+		}
+	}
+	return nil
+}
+
+func (a Actor) limitMemory(ctx context.Context, m *model.Member, bytes int64) error {
+	return a.Valkey.Configure(ctx, a.Target(m), map[admin.Setting]string{admin.MaxMemory: strconv.FormatInt(bytes, 10)})
+}

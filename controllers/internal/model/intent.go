@@ -1,0 +1,117 @@
+package model
+
+import (
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/menu"
+)
+
+// Intent is what the operator works towards in this pass, which is less than the wish
+// while the cluster is forming, paused or misconfigured.
+type Intent struct {
+	// Seeded is true once every slot has been assigned: from then on there may be data.
+	Seeded bool
+	// TargetSpec is the spec that a forming cluster takes its size from. It is nil once formed.
+	TargetSpec *v1alpha1.ValkeyClusterSpec
+	// Hold says why planned changes must wait.
+	Hold string
+
+	ShardCount   int
+	Replicas     int
+	AbandonAfter time.Duration
+	// Desired is the template to roll to, and Proven the last that worked. They are one
+	// and the same unless a change is on its way, and nil if there is nothing to build from.
+	Desired *Blueprint
+	Proven  *Blueprint
+	// Worked is the template for status to keep, or nil if no member has worked yet.
+	Worked *v1alpha1.MemberTemplate
+}
+
+// Blueprint is a template and the zones that have a working Node for it.
+type Blueprint struct {
+	Template *v1alpha1.MemberTemplate
+	Zones    []string
+}
+
+// Built reports whether the member was built from this blueprint.
+func (b *Blueprint) Built(m *Member) bool { return menu.Outdated(m.Template(), b.Template) == "" }
+
+// Size is the number of members that a shard should have.
+func (i *Intent) Size() int { return 1 + i.Replicas }
+
+// NewIntent works out the intent from the rest of the snapshot.
+func NewIntent(s *Snapshot) Intent {
+	status := &s.Cluster.Status
+	served := First(s.Members, func(m *Member) bool { return m.Node.Spec.Lifecycle == v1alpha1.LifecycleActive })
+	intent := Intent{
+		Seeded:       status.State == v1alpha1.StateActive || served != nil || len(s.Unowned) == 0,
+		Hold:         hold(s),
+		AbandonAfter: s.Wish.AbandonAfter,
+	}
+	intent.TargetSpec = target(s, intent.Seeded)
+
+	shape := &s.Cluster.Spec
+	if intent.TargetSpec != nil {
+		shape = intent.TargetSpec
+	}
+	intent.ShardCount, intent.Replicas = int(shape.Shards), int(shape.ReplicasPerShard)
+	if accepted := status.Accepted; accepted != nil {
+		if intent.Hold != "" && intent.TargetSpec == nil {
+			intent.ShardCount, intent.Replicas = int(accepted.Shards), int(accepted.ReplicasPerShard)
+		}
+		if s.Wish.Template == nil {
+			intent.AbandonAfter = accepted.AbandonShardAfter.Duration
+		}
+	}
+	intent.chooseTemplates(s)
+	return intent
+}
+
+func hold(s *Snapshot) string {
+	switch {
+	case s.Wish.MenuProblem != "":
+		return s.Wish.MenuProblem
+	case s.Keys.TLS.Invalid != "":
+		return s.Keys.TLS.Invalid
+	case s.Cluster.Spec.Paused:
+		return "the cluster is paused"
+	}
+	return ""
+}
+
+func target(s *Snapshot, seeded bool) *v1alpha1.ValkeyClusterSpec {
+	status := &s.Cluster.Status
+	if status.TargetSpec == nil && seeded && status.State != v1alpha1.StateCreating {
+		return nil
+	}
+	stuck := len(s.Members) == 0 || First(s.Members, func(m *Member) bool { return m.Trouble != "" }) != nil
+	if status.TargetSpec == nil || stuck {
+		return &s.Cluster.Spec
+	}
+	return status.TargetSpec
+}
+
+func (i *Intent) chooseTemplates(s *Snapshot) {
+	wished := s.Wish.Template
+	works := func(m *Member) bool { return i.Seeded && m.Synced() && m.Shard.Primary.Owns() }
+	i.Worked = s.Cluster.Status.MemberTemplate
+	if wished != nil && i.Hold == "" && First(s.Members, func(m *Member) bool { return m.Outdated == "" && works(m) }) != nil {
+		i.Worked = wished
+	} else if m := First(s.Members, works); i.Worked == nil && m != nil {
+		i.Worked = m.Template()
+	}
+
+	desired := wished
+	if i.Hold != "" && i.Worked != nil {
+		desired = i.Worked
+	}
+	if desired == nil {
+		return
+	}
+	i.Desired = &Blueprint{Template: desired}
+	i.Proven = i.Desired
+	if i.Worked != nil && menu.Outdated(i.Worked, desired) != "" {
+		i.Proven = &Blueprint{Template: i.Worked}
+	}
+}

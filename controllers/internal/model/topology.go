@@ -1,0 +1,224 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+)
+
+// NewTopology groups members into shards and settles who owns which slots. It fills in
+// what each member's place in the cluster is: Shard, Line, Slots, Vouched and Failed.
+func NewTopology(members []*Member) Topology {
+	var t Topology
+	for _, m := range members {
+		index := int(m.Node.Spec.ShardIndex)
+		if n := len(t.Shards); n == 0 || t.Shards[n-1].Index != index {
+			t.Shards = append(t.Shards, &Shard{Index: index})
+		}
+		m.Shard = t.Shards[len(t.Shards)-1]
+		m.Shard.Members = append(m.Shard.Members, m)
+	}
+	views := distinctViews(members)
+	for _, m := range members {
+		if m.IsUp() {
+			m.Line = *m.View.Find(m.ID)
+		}
+	}
+	claimants := slices.Concat(members, t.hear(members, views))
+	t.settleSlots(claimants, views)
+	t.choosePrimaries()
+	return t
+}
+
+func distinctViews(members []*Member) []admin.View {
+	var views []admin.View
+	seen := make(map[*admin.Peer]bool, len(members))
+	for _, m := range members {
+		if m.IsUp() && !seen[&m.View[0]] {
+			seen[&m.View[0]] = true
+			views = append(views, m.View)
+		}
+	}
+	return views
+}
+
+// hearsay is what the members that answered say of one node.
+type hearsay struct {
+	member    *Member
+	line      admin.Peer
+	known     bool
+	suspected bool
+	failed    bool
+}
+
+func (h *hearsay) add(line *admin.Peer) {
+	h.suspected = h.suspected || line.Suspected || line.Failed || !line.Myself && !line.Addr.IsValid()
+	h.failed = h.failed || line.Failed
+	if !h.member.IsUp() && (!h.known || newer(line, &h.line)) {
+		h.line = *line
+	}
+	h.known = true
+}
+
+// newer prefers the later epoch. Within one, a node's slots only leave it, but a line with
+// none may come from a viewer that never heard its claim.
+func newer(a, b *admin.Peer) bool {
+	if (len(a.Slots) == 0) != (len(b.Slots) == 0) {
+		return len(a.Slots) > 0
+	}
+	return cmp.Or(cmp.Compare(a.Epoch, b.Epoch), cmp.Compare(b.Slots.Count(), a.Slots.Count())) > 0
+}
+
+// hear collects what is said of each node, lists the strangers, and returns the ghosts.
+func (t *Topology) hear(members []*Member, views []admin.View) []*Member {
+	said := make(map[admin.NodeID]*hearsay, len(members))
+	entries := make([]hearsay, len(members))
+	for i, m := range members {
+		entries[i].member = m
+		said[m.ID] = &entries[i]
+	}
+	var unknown []admin.NodeID
+	for _, view := range views {
+		for i := range view {
+			line := &view[i]
+			if line.Handshake {
+				continue
+			}
+			h := said[line.ID]
+			if h == nil {
+				h = &hearsay{}
+				said[line.ID] = h
+				unknown = append(unknown, line.ID)
+			}
+			h.add(line)
+		}
+	}
+	for i, m := range members {
+		h := &entries[i]
+		m.Vouched, m.Failed = h.known && !h.suspected, h.failed
+		if !m.IsUp() {
+			m.Line = h.line
+		}
+	}
+
+	var ghosts []*Member
+	for _, id := range unknown {
+		h := said[id]
+		t.Strangers = append(t.Strangers, Stranger{ID: id, Line: h.line, Failing: h.suspected})
+		follower := First(members, func(m *Member) bool { return m.IsUp() && m.Line.Primary == id })
+		if follower == nil || len(h.line.Slots) == 0 {
+			continue
+		}
+		ghost := &Member{
+			Name: "node " + string(id), Shard: follower.Shard, ID: id, Addr: h.line.Addr, Line: h.line,
+			Health: Unreachable, Trouble: "it has no ValkeyNode", Vouched: !h.suspected, Failed: h.failed,
+		}
+		if h.suspected {
+			ghost.Health = Lost
+		}
+		ghosts = append(ghosts, ghost)
+	}
+	return ghosts
+}
+
+func (t *Topology) settleSlots(claimants []*Member, views []admin.View) {
+	claimants = Where(claimants, func(m *Member) bool { return len(m.Line.Slots) > 0 })
+	var ranges []admin.SlotRange
+	claimed := 0
+	for _, m := range claimants {
+		m.Slots = m.Line.Slots
+		ranges = append(ranges, m.Slots...)
+		claimed += m.Slots.Count()
+	}
+	owned := admin.NewSlots(ranges...)
+	if owned.Count() != claimed {
+		overrule(claimants)
+	}
+	t.Owners = Where(claimants, (*Member).Owns)
+
+	rest := admin.AllSlots().Without(owned)
+	if len(rest) == 0 {
+		return
+	}
+	ranges = ranges[:0]
+	for _, view := range views {
+		for i := range view {
+			if line := &view[i]; len(line.Slots) > 0 && !t.failingStranger(line.ID) {
+				ranges = append(ranges, line.Slots...)
+			}
+		}
+	}
+	t.Unowned = rest.Without(admin.NewSlots(ranges...))
+	t.Disputed = rest.Without(t.Unowned)
+}
+
+func (t *Topology) failingStranger(id admin.NodeID) bool {
+	return slices.ContainsFunc(t.Strangers, func(s Stranger) bool { return s.ID == id && s.Failing })
+}
+
+// overrule gives a slot that several claim to the latest epoch, as Valkey will.
+func overrule(claimants []*Member) {
+	byEpoch := slices.Clone(claimants)
+	slices.SortStableFunc(byEpoch, func(a, b *Member) int {
+		return cmp.Or(cmp.Compare(b.Line.Epoch, a.Line.Epoch), cmp.Compare(a.Health, b.Health))
+	})
+	var taken admin.Slots
+	for _, m := range byEpoch {
+		if m.Slots = m.Slots.Without(taken); len(m.Slots) > 0 {
+			taken = taken.Union(m.Slots)
+		}
+	}
+}
+
+func (t *Topology) choosePrimaries() {
+	for _, m := range t.Owners {
+		other := m.Shard.Primary
+		if other == nil || cmp.Or(cmp.Compare(m.Health, other.Health), cmp.Compare(other.Slots.Count(), m.Slots.Count())) < 0 {
+			m.Shard.Primary = m
+		}
+	}
+	perZone := map[string]int{}
+	for _, m := range t.Owners {
+		perZone[m.Zone]++
+	}
+	for _, shard := range t.Shards {
+		if shard.Primary == nil {
+			if shard.Primary = shard.slotlessPrimary(perZone); shard.Primary != nil {
+				perZone[shard.Primary.Zone]++
+			}
+		}
+	}
+}
+
+// slotlessPrimary picks who is to lead a shard that has no slots. Once a member has followers it
+// stays the choice; until then the choice keeps primaries spread.
+func (s *Shard) slotlessPrimary(perZone map[string]int) *Member {
+	candidates := Where(s.Members, func(m *Member) bool {
+		return m.IsUp() && m.Present() && !m.Line.Replica && len(m.Line.Slots) == 0
+	})
+	if len(candidates) == 0 {
+		return nil
+	}
+	followers := func(primary *Member) int {
+		return Count(s.Members, func(m *Member) bool { return m.Follows(primary) })
+	}
+	return slices.MinFunc(candidates, func(a, b *Member) int {
+		return cmp.Or(
+			cmp.Compare(followers(b), followers(a)),
+			cmp.Compare(perZone[a.Zone], perZone[b.Zone]),
+			Prefer(a.Founder(), b.Founder()),
+		)
+	})
+}
+
+// Prefer orders true before false.
+func Prefer(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}

@@ -1,0 +1,169 @@
+package observe
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/go-logr/logr"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	scheduling "k8s.io/component-helpers/scheduling/corev1"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+)
+
+// leaseTimeout is well short of the 40 s and more that Kubernetes takes to mark a Node not ready.
+const leaseTimeout = 15 * time.Second
+
+type hostState int
+
+const (
+	hostAlive hostState = iota
+	hostSilent
+	hostGone
+)
+
+// hosts answers questions about Kubernetes Nodes, and asks the API server each only once.
+type hosts struct {
+	api    kube.API
+	states map[string]hostState
+}
+
+func newHosts(api kube.API) *hosts { return &hosts{api: api} }
+
+func (h *hosts) find(ctx context.Context, name string) (*corev1.Node, error) {
+	if name == "" {
+		return nil, nil
+	}
+	return kube.Find[*corev1.Node](ctx, h.api.Cached(), named("", name))
+}
+
+func (h *hosts) state(ctx context.Context, name string, now time.Time) (hostState, error) {
+	if state, known := h.states[name]; known {
+		return state, nil
+	}
+	state, err := h.readState(ctx, name, now)
+	if h.states == nil {
+		h.states = map[string]hostState{}
+	}
+	h.states[name] = state
+	return state, err
+}
+
+func (h *hosts) readState(ctx context.Context, name string, now time.Time) (hostState, error) {
+	node, err := h.find(ctx, name)
+	// Bad news is checked live: the cache may not have heard yet that the Node is there, or back.
+	if err == nil && (node == nil || !isReady(node)) {
+		node, err = kube.Find[*corev1.Node](ctx, h.api.Live(), named("", name))
+	}
+	switch {
+	case err != nil:
+		return hostAlive, err
+	case node == nil:
+		return hostGone, nil
+	case !isReady(node):
+		return hostSilent, nil
+	}
+	lease, err := kube.Find[*coordinationv1.Lease](ctx, h.api.Live(), named(corev1.NamespaceNodeLease, name))
+	if lease != nil && lease.Spec.RenewTime != nil && now.Sub(lease.Spec.RenewTime.Time) > leaseTimeout {
+		return hostSilent, nil
+	}
+	return hostAlive, err
+}
+
+func isReady(node *corev1.Node) bool {
+	for i := range node.Status.Conditions {
+		if condition := &node.Status.Conditions[i]; condition.Type == corev1.NodeReady {
+			return condition.Status == corev1.ConditionTrue
+		}
+	}
+	return true
+}
+
+// maintenance says why members should leave the Node, or nothing.
+func maintenance(node *corev1.Node) string {
+	if node.Spec.Unschedulable {
+		return "its Node " + node.Name + " is cordoned"
+	}
+	for _, taint := range node.Spec.Taints {
+		if taint.Key == "karpenter.sh/disrupted" || taint.Key == "ToBeDeletedByClusterAutoscaler" {
+			return "its Node " + node.Name + " is tainted " + taint.Key
+		}
+	}
+	return ""
+}
+
+// placementMatters reports whether a decision could depend on which zones work. A cluster at rest
+// is spared the walk over every Node.
+func placementMatters(s *model.Snapshot) bool {
+	for _, shard := range s.Shards {
+		for i, m := range shard.Members {
+			sharesZone := slices.ContainsFunc(shard.Members[:i], func(other *model.Member) bool { return other.Zone == m.Zone })
+			if !m.IsUp() || m.Zone != "" && sharesZone {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// findZones fills in the working zones of the blueprints. With leases it also skips Nodes
+// that have gone silent but are still marked ready.
+func (h *hosts) findZones(ctx context.Context, s *model.Snapshot, leases bool) error {
+	if s.Desired == nil {
+		return nil
+	}
+	nodes, err := kube.All[*corev1.Node](ctx, h.api.Cached(), types.NamespacedName{})
+	if err != nil {
+		return err
+	}
+	for _, blueprint := range slices.Compact([]*model.Blueprint{s.Desired, s.Proven}) {
+		for _, node := range nodes {
+			zone := node.Labels[corev1.LabelTopologyZone]
+			if zone == "" || slices.Contains(blueprint.Zones, zone) || !takes(node, blueprint.Template) {
+				continue
+			}
+			state := h.states[node.Name]
+			if leases {
+				if state, err = h.state(ctx, node.Name, s.Now); err != nil {
+					return err
+				}
+			}
+			if state == hostAlive {
+				blueprint.Zones = append(blueprint.Zones, zone)
+			}
+		}
+		slices.Sort(blueprint.Zones)
+	}
+	return nil
+}
+
+// takes reports whether a pod of the template could run on the Node, capacity aside.
+func takes(node *corev1.Node, template *v1alpha1.MemberTemplate) bool {
+	if !isReady(node) || maintenance(node) != "" {
+		return false
+	}
+	if placement := template.Placement; placement != nil {
+		if len(placement.Zones) > 0 && !slices.Contains(placement.Zones, node.Labels[corev1.LabelTopologyZone]) {
+			return false
+		}
+		for key, wanted := range placement.NodeSelector {
+			if value, found := node.Labels[key]; !found || value != wanted {
+				return false
+			}
+		}
+	}
+	var tolerations []corev1.Toleration
+	if template.Pod != nil {
+		tolerations = template.Pod.Tolerations
+	}
+	_, repelled := scheduling.FindMatchingUntoleratedTaint(logr.Discard(), node.Spec.Taints, tolerations, func(taint *corev1.Taint) bool {
+		arm := taint.Key == corev1.LabelArchStable && taint.Value == "arm64" && taint.Effect == corev1.TaintEffectNoSchedule
+		return taint.Effect != corev1.TaintEffectPreferNoSchedule && !arm
+	}, false)
+	return !repelled
+}

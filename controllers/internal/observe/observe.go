@@ -1,0 +1,93 @@
+// Package observe reads Kubernetes and Valkey, and turns what they say into a snapshot.
+package observe
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+)
+
+// ErrGone means that the cluster that a pass began with has since been deleted.
+var ErrGone = errors.New("the cluster is being deleted")
+
+// Observer reads the world.
+type Observer struct {
+	Kube          kube.API
+	Valkey        admin.ClusterAdmin
+	Now           func() time.Time
+	FanOut        func(n int, do func(i int))
+	DefaultSpread v1alpha1.ZoneSpread
+}
+
+// Look is the result of one observation.
+type Look struct {
+	*model.Snapshot
+	Objects *Objects
+	// timedOut holds the members that hung, so that one pass waits for each only once.
+	timedOut map[string]error
+}
+
+// Glance is the cheap look: Kubernetes from the cache, and from Valkey no more than shows that
+// nothing has changed. It is enough to report and to wait, but never to act.
+func (o *Observer) Glance(ctx context.Context, cluster *v1alpha1.ValkeyCluster, memo *Memo) (*Look, error) {
+	objects, err := o.readCached(ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	return o.look(ctx, objects, memo, nil)
+}
+
+// Confirm is the look to act on: Kubernetes live, then every member's own view.
+func (o *Observer) Confirm(ctx context.Context, glance *Look, memo *Memo) (*Look, error) {
+	objects, err := o.readLive(ctx, glance.Objects)
+	if err != nil {
+		return nil, err
+	}
+	return o.look(ctx, objects, memo, glance)
+}
+
+func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, glance *Look) (*Look, error) {
+	wish, err := memo.wishOf(ctx, o.Kube.Cached(), objects.Cluster, o.DefaultSpread)
+	if err != nil {
+		return nil, err
+	}
+	s := &model.Snapshot{Cluster: objects.Cluster, Wish: wish, Keys: memo.keysOf(objects, o.Now())}
+	hosts := newHosts(o.Kube)
+	if s.Members, err = newMembers(ctx, objects, wish, hosts); err != nil {
+		return nil, err
+	}
+
+	thorough := glance != nil
+	survey := newSurvey(o, s)
+	if thorough {
+		survey.askEverything(ctx, glance.timedOut)
+	} else {
+		survey.askEnough(ctx)
+	}
+	s.Now = o.Now()
+	for i, m := range s.Members {
+		if err := judge(ctx, m, survey.errs[i], hosts, s); err != nil {
+			return nil, err
+		}
+	}
+	s.Topology = model.NewTopology(s.Members)
+	s.Intent = model.NewIntent(s)
+	survey.weighSlots(ctx)
+	if thorough || placementMatters(s) {
+		if err := hosts.findZones(ctx, s, thorough); err != nil {
+			return nil, err
+		}
+	}
+	return &Look{Snapshot: s, Objects: objects, timedOut: survey.timedOut()}, nil
+}
+
+func named(namespace, name string) types.NamespacedName {
+	return types.NamespacedName{Namespace: namespace, Name: name}
+}

@@ -1,0 +1,191 @@
+package observe
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"path"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/keyring"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+// smallCluster is the number of members up to which a glance reads every primary's own view.
+// Only that shows a slot left open by hand; larger clusters find one before they act.
+const smallCluster = 12
+
+var errNotAsked = errors.New("it has no server to ask")
+
+// survey asks a cluster's members, and keeps why each gave no answer.
+type survey struct {
+	*Observer
+	s    *model.Snapshot
+	errs []error
+}
+
+func newSurvey(o *Observer, s *model.Snapshot) *survey {
+	v := &survey{Observer: o, s: s, errs: make([]error, len(s.Members))}
+	// Without its trust the operator would send its password in the clear.
+	dialable := s.Keys.Operator.InForce != "" && s.Keys.TLS.Enabled == s.Keys.TLS.Trust.Enabled()
+	for i, m := range s.Members {
+		if !dialable || !m.Addr.IsValid() {
+			v.errs[i] = errNotAsked
+		}
+	}
+	return v
+}
+
+// each runs ask, at once, for the members that have answered so far and that want picks.
+func (v *survey) each(want func(*model.Member) bool, ask func(*model.Member) error) {
+	var picked []int
+	for i, m := range v.s.Members {
+		if v.errs[i] == nil && want(m) {
+			picked = append(picked, i)
+		}
+	}
+	if len(picked) > 0 {
+		v.FanOut(len(picked), func(n int) { v.errs[picked[n]] = ask(v.s.Members[picked[n]]) })
+	}
+}
+
+func everyone(*model.Member) bool { return true }
+
+// askEverything reads each member's own report, view and migrations.
+func (v *survey) askEverything(ctx context.Context, timedOut map[string]error) {
+	for i, m := range v.s.Members {
+		if err := timedOut[m.Name]; err != nil {
+			v.errs[i] = err
+		}
+	}
+	v.each(everyone, func(m *model.Member) error {
+		if err := v.inspect(ctx, m); err != nil {
+			return err
+		}
+		if err := v.view(ctx, m); err != nil {
+			return err
+		}
+		return v.migrations(ctx, m)
+	})
+}
+
+// askEnough reads each member's report, but only one view unless the reports disagree with it:
+// a view grows with the cluster, so reading them all is quadratic.
+func (v *survey) askEnough(ctx context.Context) {
+	v.each(everyone, func(m *model.Member) error { return v.inspect(ctx, m) })
+
+	var witness *model.Member
+	for i, m := range v.s.Members {
+		if v.errs[i] == nil && (witness == nil || m.Report.Cluster.KnownNodes > witness.Report.Cluster.KnownNodes) {
+			witness = m
+		}
+	}
+	view := func(m *model.Member) error { return v.view(ctx, m) }
+	small := len(v.s.Members) <= smallCluster
+	v.each(func(m *model.Member) bool { return m == witness || small && !m.Report.Replication.Replica }, view)
+	v.each(func(m *model.Member) bool {
+		if m.View == nil && agrees(m, witness) {
+			m.View = witness.View
+		}
+		return m.View == nil
+	}, view)
+	if model.FindTimer(v.s.Cluster, model.MigrationTimer) != nil {
+		v.each(everyone, func(m *model.Member) error { return v.migrations(ctx, m) })
+	}
+}
+
+// agrees reports whether the member's report is just what the witness's view predicts.
+func agrees(m, witness *model.Member) bool {
+	line := witness.View.Find(m.ID)
+	own, theirs := m.Report.Cluster, witness.Report.Cluster
+	if line == nil || own.KnownNodes != len(witness.View) || own.Suspects != theirs.Suspects ||
+		own.SlotsAssigned != theirs.SlotsAssigned || own.SlotsOK != theirs.SlotsOK ||
+		own.Epoch != line.Epoch || line.Replica != m.Report.Replication.Replica {
+		return false
+	}
+	if !line.Replica {
+		return true
+	}
+	primary := witness.View.Find(line.Primary)
+	return primary != nil && m.Report.Replication.LinkUp && m.Dials(primary.Addr)
+}
+
+func (v *survey) inspect(ctx context.Context, m *model.Member) error {
+	report, err := v.Valkey.Inspect(ctx, v.s.Target(m))
+	if err != nil {
+		return err
+	}
+	// At first contact there is no ID to check, and the address may have passed to a sibling.
+	if m.ID == "" && report.Settings[admin.NodeName] != m.Name {
+		return admin.ErrWrongNode
+	}
+	m.ID, m.Report = report.ID, report
+
+	tls := &v.s.Keys.TLS
+	if !tls.InForce() || path.Base(report.Settings[admin.CAFile]) != keyring.CAFile(tls.Revision) {
+		return nil
+	}
+	if m.ServesCertificate = m.Node.Annotations[v1alpha1.AnnotationTLS] == tls.Revision; !m.ServesCertificate {
+		leaf, err := v.Valkey.Certificate(ctx, v.s.Target(m))
+		m.ServesCertificate = err == nil && bytes.Equal(leaf, tls.Leaf)
+	}
+	return nil
+}
+
+func (v *survey) view(ctx context.Context, m *model.Member) error {
+	view, err := v.Valkey.View(ctx, v.s.Target(m))
+	if err != nil {
+		return err
+	}
+	if view.Find(m.ID) == nil {
+		return admin.ErrWrongNode
+	}
+	m.View = view
+	return nil
+}
+
+func (v *survey) migrations(ctx context.Context, m *model.Member) (err error) {
+	if !m.Report.Replication.Replica && !m.Report.Loading {
+		m.Migrations, err = v.Valkey.Migrations(ctx, v.s.Target(m))
+	}
+	return err
+}
+
+// weighSlots counts the keys in each slot, but only if slots have to move and memory is tight
+// enough for their sizes to matter. Without counts, slots are taken to weigh the same.
+func (v *survey) weighSlots(ctx context.Context) {
+	s := v.s
+	var data int64
+	uneven := len(s.Owners) != s.ShardCount
+	for _, m := range s.Owners {
+		data += m.Report.Memory.Data
+		uneven = uneven || m.Slots.Count() > admin.SlotCount/s.ShardCount+1
+	}
+	tight := func(m *model.Member) bool { return m.IsUp() && m.Leads() && !m.Fits(data) }
+	if !uneven || s.Hold != "" || model.First(s.Members, tight) == nil {
+		return
+	}
+	owners := model.Where(s.Owners, (*model.Member).IsUp)
+	v.FanOut(len(owners), func(i int) {
+		owners[i].SlotKeys, _ = v.Valkey.SlotKeys(ctx, s.Target(owners[i]))
+	})
+}
+
+func (v *survey) timedOut() map[string]error {
+	var hung map[string]error
+	for i, err := range v.errs {
+		if timeout, ok := errors.AsType[timeoutError](err); ok && timeout.Timeout() {
+			if hung == nil {
+				hung = map[string]error{}
+			}
+			hung[v.s.Members[i].Name] = err
+		}
+	}
+	return hung
+}
+
+type timeoutError interface {
+	error
+	Timeout() bool
+}

@@ -1,0 +1,150 @@
+package plan
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+// Action is one step of meaning, which is safe to repeat. Those without fields apply to the
+// members of their Step.
+type Action interface {
+	// Kind names the action in Events, logs and metrics.
+	Kind() string
+}
+
+type (
+	// AddMembers creates ValkeyNodes and their pods.
+	AddMembers struct{ Members []NewMember }
+	// StartPods creates the pods of members that have none yet.
+	StartPods struct{}
+	// Tune changes settings of running members, one entry for each.
+	Tune struct{ Settings []map[admin.Setting]string }
+	// Meet introduces each member to its entry of Peers.
+	Meet struct{ Peers [][]*model.Member }
+	// Attach makes members replicas of their shard's primary.
+	Attach struct{}
+	// AssignSlots gives the primaries of a new cluster their first slots.
+	AssignSlots struct{ Slots []admin.Slots }
+	// RestartSlots has each member take slots without their data.
+	RestartSlots struct{ Slots []admin.Slots }
+	// Promote puts replicas in the place of primaries that are down.
+	Promote struct{ Promotions []Promotion }
+	// HandOver has replicas take over from their running primaries, in the coordinated way.
+	HandOver struct{}
+	// Retire marks members as leaving and deletes their pods, which answer for a few seconds more.
+	Retire struct{}
+	// Remove has everyone forget members, and deletes all that is left of them.
+	Remove struct{}
+	// Forget has everyone forget nodes that are no members.
+	Forget struct{ IDs []admin.NodeID }
+	// MoveSlots starts one batch of migrations.
+	MoveSlots struct{ Moves []Move }
+	// CancelMigrations cancels what the members export.
+	CancelMigrations struct{}
+	// Evict lowers maxmemory on each member to its entry of Limits.
+	Evict struct{ Limits []int64 }
+	// AcceptACL tries the wanted users on the members, and puts them in force if all take them.
+	AcceptACL struct{}
+	// LoadACL has members read the ACL file.
+	LoadACL struct{ Attempt int32 }
+	// RegainAccess is LoadACL for members that refuse the operator.
+	RegainAccess struct{ Attempt int32 }
+	// ReloadTLS has members load the TLS material in force.
+	ReloadTLS struct{ Attempt int32 }
+	// AdoptTLS puts the next TLS material in force.
+	AdoptTLS struct{}
+	// StartRotation draws new system passwords.
+	StartRotation struct{ Request string }
+	// FinishRotation drops the old ones.
+	FinishRotation struct{}
+)
+
+// NewMember describes a member to add.
+type NewMember struct {
+	Shard    int
+	Join     v1alpha1.JoinType
+	Template *v1alpha1.MemberTemplate
+	Aim      *v1alpha1.Aim
+}
+
+// Promotion is one replica's way to its primary's place.
+type Promotion struct {
+	Replica *model.Member
+	Mode    admin.FailoverMode
+	// Fence is a primary that may still run. Its pod is deleted first.
+	Fence *model.Member
+}
+
+// Move sends slots from one primary to another.
+type Move struct {
+	From, To *model.Member
+	Slots    admin.Slots
+}
+
+// Kind implements Action, as do the methods below.
+func (AddMembers) Kind() string       { return "AddMembers" }
+func (StartPods) Kind() string        { return "StartPods" }
+func (Tune) Kind() string             { return "Tune" }
+func (Meet) Kind() string             { return "Meet" }
+func (Attach) Kind() string           { return "Attach" }
+func (AssignSlots) Kind() string      { return "AssignSlots" }
+func (RestartSlots) Kind() string     { return "RestartSlots" }
+func (Promote) Kind() string          { return "Promote" }
+func (HandOver) Kind() string         { return "HandOver" }
+func (Retire) Kind() string           { return "Retire" }
+func (Remove) Kind() string           { return "Remove" }
+func (Forget) Kind() string           { return "Forget" }
+func (MoveSlots) Kind() string        { return "MoveSlots" }
+func (CancelMigrations) Kind() string { return "CancelMigrations" }
+func (Evict) Kind() string            { return "Evict" }
+func (AcceptACL) Kind() string        { return "AcceptACL" }
+func (LoadACL) Kind() string          { return "LoadACL" }
+func (RegainAccess) Kind() string     { return "RegainAccess" }
+func (ReloadTLS) Kind() string        { return "ReloadTLS" }
+func (AdoptTLS) Kind() string         { return "AdoptTLS" }
+func (StartRotation) Kind() string    { return "StartRotation" }
+func (FinishRotation) Kind() string   { return "FinishRotation" }
+
+// batch gathers the members of one action, with a reason for each.
+type batch struct {
+	members  []*model.Member
+	reasons  []string
+	attempts []v1alpha1.Timer
+}
+
+func (b *batch) add(m *model.Member, reason string, attempts ...v1alpha1.Timer) {
+	b.members, b.reasons, b.attempts = append(b.members, m), append(b.reasons, reason), append(b.attempts, attempts...)
+}
+
+func (b *batch) step(action Action) Step {
+	return Step{Action: action, Reason: some(b.reasons, "; "), Members: b.members, attempts: b.attempts}
+}
+
+// propose acts on the batch, unless it is empty.
+func (p *planner) propose(b *batch, action Action) {
+	if len(b.reasons) > 0 {
+		p.act(b.step(action))
+	}
+}
+
+// some joins the first few items, so that a reason stays short in a large cluster.
+func some(items []string, separator string) string {
+	const shown = 3
+	if len(items) <= shown+1 {
+		return strings.Join(items, separator)
+	}
+	return strings.Join(items[:shown], separator) + separator + "and " + strconv.Itoa(len(items)-shown) + " more"
+}
+
+func names(members []*model.Member) string { return some(model.Names(members), ", ") }
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
+}

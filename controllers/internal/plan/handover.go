@@ -1,0 +1,159 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+const (
+	// handOverTime is just over the time after which Valkey gives a manual failover up.
+	handOverTime = 6 * time.Second
+	// mostLag keeps the pause short: writes wait until the replica has caught up.
+	mostLag = 8 << 20
+)
+
+var (
+	betweenHandOvers = backoff{first: handOverTime, most: time.Minute}
+	betweenRescues   = backoff{first: 1500 * time.Millisecond, most: handOverTime}
+)
+
+func handOverKey(shard *model.Shard) string { return shardKey("hand-over", shard.Index) }
+
+// handingOver reports whether a coordinated failover of the shard may be under way.
+func (p *planner) handingOver(shard *model.Shard) bool {
+	primary := shard.Primary
+	if primary == nil {
+		return false
+	}
+	asked := model.FindTimer(p.Cluster, handOverKey(shard))
+	return primary.Report.WritesPaused || asked != nil && asked.Subject == primary.Name && p.within(asked.Key, handOverTime)
+}
+
+// handOver moves a primary's shard to a replica, with no write lost.
+func (p *planner) handOver(primary *model.Member, why string) {
+	var b batch
+	p.addHandOver(&b, primary, why, betweenHandOvers)
+	p.propose(&b, HandOver{})
+}
+
+func (p *planner) addHandOver(b *batch, primary *model.Member, why string, pace backoff) {
+	shard := primary.Shard
+	tried := p.attempts(handOverKey(shard), primary.Name)
+	heir := p.heirTo(primary)
+	if heir == nil {
+		p.wait("shard %d: %s has no synced replica to hand over to", shard.Index, primary.Name)
+	} else if obstacle := p.obstacle(primary, heir); obstacle != "" {
+		p.wait("shard %d cannot be handed to %s yet: %s", shard.Index, heir.Name, obstacle)
+	} else if !p.due(tried, pace) {
+		p.wait("shard %d is being handed to %s", shard.Index, heir.Name)
+	} else {
+		b.add(heir, fmt.Sprintf("shard %d passes from %s to %s: %s", shard.Index, primary.Name, heir.Name, why), p.another(tried))
+	}
+}
+
+// heirTo picks the replica to promote: one that is staying, in the zone with the fewest primaries.
+func (p *planner) heirTo(primary *model.Member) *model.Member {
+	shard := primary.Shard
+	able := model.Where(shard.Members, func(m *model.Member) bool {
+		return m != primary && m.Present() && m.Synced() && !m.HostSilent && !m.Failed
+	})
+	if len(able) == 0 {
+		return nil
+	}
+	return slices.MinFunc(able, func(a, b *model.Member) int {
+		return cmp.Or(
+			cmp.Compare(p.causeOf(b), p.causeOf(a)),
+			cmp.Compare(p.primariesIn(a.Zone, shard), p.primariesIn(b.Zone, shard)),
+			model.Prefer(a.Zone == primary.Zone, b.Zone == primary.Zone),
+		)
+	})
+}
+
+// obstacle says why a coordinated failover would lose writes, or block them and then do nothing.
+func (p *planner) obstacle(primary, heir *model.Member) string {
+	listsHeir := func(viewer *model.Member) bool {
+		line := viewer.View.Find(heir.ID)
+		return line != nil && line.Primary == primary.ID
+	}
+	votes := func(voter *model.Member) bool {
+		return heir.Knows(voter) && !heir.Suspects(voter) && (voter.IsUp() && listsHeir(voter) || voter.Silent() && voter.Vouched)
+	}
+	unaware := func(m *model.Member) bool {
+		return m.IsUp() && (m == primary || m.Present() && m.Synced() && primary.Present()) && !listsHeir(m)
+	}
+	heirsIdea := heir.View.Find(primary.ID)
+	switch {
+	case p.migrating(primary.Shard):
+		return "its slots are on the move"
+	case primary.Report.WritesPaused:
+		return "its writes are paused"
+	case primary.IsUp() && primary.Report.Replication.Offset-heir.Report.Replication.Offset > mostLag:
+		return "it is catching up"
+	case heirsIdea == nil || !heirsIdea.Slots.Equal(primary.Slots):
+		return "it does not know the shard's slots yet"
+	case model.First(primary.Shard.Members, unaware) != nil || !p.majority(votes):
+		return "too few primaries know it as a replica"
+	case hasName(heir) && !heir.Ready && primary.Present():
+		return "its name does not resolve yet"
+	}
+	return ""
+}
+
+// rescuePrimaries hands shards over while their primaries still run, when those are about to stop.
+func (p *planner) rescuePrimaries() {
+	var handed, cancelled batch
+	for _, primary := range p.Owners {
+		running := primary.IsUp() || primary.Health == model.Unreachable && primary.Vouched
+		if primary.Present() || !running || !primary.Leads() {
+			continue
+		}
+		for _, job := range p.reshape.jobs {
+			if job.touches(primary.Shard) && job.source.IsUp() && !slices.Contains(cancelled.members, job.source) {
+				cancelled.add(job.source, fmt.Sprintf("shard %d must be handed over now", primary.Shard.Index))
+			}
+		}
+		p.addHandOver(&handed, primary, "its pod is being deleted", betweenRescues)
+	}
+	p.propose(&handed, HandOver{})
+	p.propose(&cancelled, CancelMigrations{})
+}
+
+// requestedFailover carries out the failover annotation. Status names the primary before anything
+// is done, so the request is met once, however often the operator restarts.
+func (p *planner) requestedFailover() {
+	request := p.decision.Failover
+	if value := p.Cluster.Annotations[v1alpha1.AnnotationFailover]; value != "" && (request == nil || request.Request != value) {
+		request = &v1alpha1.RequestStatus{Request: value, Phase: v1alpha1.RequestRunning}
+	}
+	if request == nil || request.Phase != v1alpha1.RequestRunning {
+		return
+	}
+	request = new(*request)
+	p.decision.Failover = request
+
+	number, token, _ := strings.Cut(request.Request, "/")
+	index, err := strconv.Atoi(number)
+	i := slices.IndexFunc(p.rosters, func(r *roster) bool { return r.Index == index && r.kept() })
+	switch {
+	case err != nil || token == "":
+		request.Phase, request.Message = v1alpha1.RequestRefused, `the value must be "<shard>/<token>"`
+	case !p.Seeded || i >= 0 && !p.rosters[i].Primary.IsUp():
+		p.wait("the requested failover waits for shard %d to have a primary", index)
+	case i < 0:
+		request.Phase, request.Message = v1alpha1.RequestRefused, fmt.Sprintf("there is no shard %d", index)
+	case request.Member != "" && request.Member != p.rosters[i].Primary.Name:
+		request.Phase, request.Message = v1alpha1.RequestDone, fmt.Sprintf("%s is the primary of shard %d", p.rosters[i].Primary.Name, index)
+	case p.Replicas == 0:
+		request.Phase, request.Message = v1alpha1.RequestRefused, fmt.Sprintf("shard %d has no replica", index)
+	default:
+		request.Member = p.rosters[i].Primary.Name
+		p.handOver(p.rosters[i].Primary, "it was requested")
+	}
+}

@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+// followPatience lets a replica learn of a failover by gossip before it is told.
+const followPatience = 3 * time.Second
+
+var betweenMeetings = backoff{first: 2 * time.Second, most: 16 * time.Second}
+
+// meet introduces members that do not know each other. All meet all, since gossip alone takes
+// several seconds for each newcomer.
+func (p *planner) meet() {
+	// A member takes its first epoch only while it is alone.
+	if !p.Seeded && len(p.Unowned) > 0 {
+		return
+	}
+	known := model.Count(p.Members, func(m *model.Member) bool { return m.ID != "" })
+	sociable := func(m *model.Member) bool { return m.IsUp() && admitted(m) && (m.Present() || m.Owns()) }
+	var hosts []*model.Member
+	var peers [][]*model.Member
+	fresh := false
+	for _, m := range p.Members {
+		if !sociable(m) || len(m.View) == known && len(p.Strangers) == 0 {
+			continue
+		}
+		strangers := model.Where(p.Members, func(other *model.Member) bool {
+			// Of two that are new to each other, the younger calls.
+			return sociable(other) && !m.Knows(other) && (other.Knows(m) || other.Serial < m.Serial)
+		})
+		if len(strangers) > 0 {
+			p.wait("%s has yet to meet %s", m.Name, names(strangers))
+		}
+		strangers = slices.DeleteFunc(strangers, func(other *model.Member) bool { return greeting(m, other.Addr) })
+		if len(strangers) > 0 {
+			hosts, peers = append(hosts, m), append(peers, strangers)
+			fresh = fresh || len(m.View) == 1
+		}
+	}
+	if len(hosts) == 0 {
+		p.within(p.rule, betweenMeetings.most)
+		return
+	}
+	// A member that prefers hostnames would redirect to "?" for a newcomer that has none.
+	if model.First(p.Members, func(m *model.Member) bool { return m.IsUp() && p.endpointType(m) == endpointIP && prefersNames(m) }) != nil {
+		return
+	}
+	tried := p.recall(p.rule)
+	subject := fingerprint(model.Names(hosts)...)
+	if fresh && tried.Subject != subject {
+		tried = v1alpha1.Timer{Key: p.rule, Subject: subject}
+	}
+	if !p.due(tried, betweenMeetings) {
+		if tried.Attempts > 2 {
+			p.blocked("%s cannot meet %s: is the cluster bus (port %d) blocked?", hosts[0].Name, names(peers[0]), admin.BusPort)
+		}
+		return
+	}
+	p.act(Step{
+		Action: Meet{peers}, Members: hosts, attempts: []v1alpha1.Timer{p.another(tried)},
+		Reason: names(hosts) + " must know every member",
+	})
+}
+
+// greeting reports whether the member has a handshake with the address under way.
+func greeting(m *model.Member, addr netip.AddrPort) bool {
+	return slices.ContainsFunc(m.View, func(line admin.Peer) bool { return line.Handshake && line.Addr == addr })
+}
+
+// attach has every member of a shard follow its primary.
+func (p *planner) attach() {
+	var b batch
+	served := p.Served()
+	for _, r := range p.rosters {
+		primary := r.Primary
+		if !primary.IsUp() || !primary.Owns() && !(r.wanted && p.Mapped()) {
+			continue
+		}
+		for _, m := range r.present {
+			if m == primary || !m.IsUp() || m.Synced() || m.Owns() {
+				continue
+			}
+			if reason := p.attachment(m, primary, served); reason != "" {
+				b.add(m, reason)
+			}
+		}
+	}
+	p.propose(&b, Attach{})
+}
+
+// attachment says why the member is to be attached now, or states what it waits for.
+func (p *planner) attachment(m, primary *model.Member, served bool) string {
+	line := m.View.Find(primary.ID)
+	switch {
+	case m.Follows(primary) && m.Dials(primary.Addr):
+		p.awaitSync(m, primary)
+	case len(m.Line.Slots) > 0 || line == nil || line.Replica || !admitted(m) || !admitted(primary):
+		p.wait("%s has yet to learn of its primary %s", m.Name, primary.Name)
+	case m.Report.Keys > 0 && (!m.Line.Replica || !primary.Owns()):
+		p.wait("%s holds keys that are not its shard's", m.Name)
+	case m.Line.Replica && !p.lasted("astray/"+m.Name, primary.Name, followPatience):
+		p.wait("%s has yet to follow %s", m.Name, primary.Name)
+	// Nobody can learn the slots of a primary that is down, and one that is going cannot wait.
+	case !m.Line.Replica && !m.Ready && served && primary.Present():
+		p.wait("%s is not ready yet", m.Name)
+	default:
+		return fmt.Sprintf("%s follows %s, the primary of shard %d", m.Name, primary.Name, m.Shard.Index)
+	}
+	return ""
+}
+
+func (p *planner) awaitSync(m, primary *model.Member) {
+	if m.Report.Version != primary.Report.Version {
+		p.wait("%s (Valkey %s) is syncing from %s (Valkey %s); a replica cannot load a newer snapshot format than its own",
+			m.Name, m.Report.Version, primary.Name, primary.Report.Version)
+		return
+	}
+	p.wait("%s is syncing from %s", m.Name, primary.Name)
+}

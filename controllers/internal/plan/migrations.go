@@ -1,0 +1,182 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+const (
+	// slowestMigration is the rate, in bytes a second, below which a job counts as stuck.
+	slowestMigration = 5 << 20
+	// migrationEcho is how long a migration that another operator asked for may take to show.
+	migrationEcho = time.Second
+)
+
+var (
+	betweenMigrations = backoff{first: time.Second, most: 30 * time.Second}
+	stallPatience     = backoff{first: 20 * time.Second, most: 160 * time.Second}
+)
+
+// job is a running migration. Either end is nil if it is no member.
+type job struct {
+	admin.Migration
+	source, target *model.Member
+}
+
+func (j job) touches(shard *model.Shard) bool {
+	return j.source != nil && j.source.Shard == shard || j.target != nil && j.target.Shard == shard
+}
+
+func (p *planner) runningJobs() []job {
+	var jobs []job
+	var byID map[admin.NodeID]*model.Member
+	for _, m := range p.Members {
+		for _, migration := range m.Migrations {
+			if !migration.Running() || migration.Source == "" {
+				continue
+			}
+			if byID == nil {
+				byID = make(map[admin.NodeID]*model.Member, len(p.Members))
+				for _, m := range p.Members {
+					byID[m.ID] = m
+				}
+			}
+			jobs = append(jobs, job{migration, byID[migration.Source], byID[migration.Target]})
+		}
+	}
+	return jobs
+}
+
+// migrating reports whether slots may be moving to or from the shard. A failover that meets the
+// end of a migration loses writes.
+func (p *planner) migrating(shard *model.Shard) bool {
+	return slices.ContainsFunc(p.reshape.jobs, func(j job) bool { return j.touches(shard) }) ||
+		len(p.reshape.moves) > 0 && p.within(model.MigrationTimer, migrationEcho)
+}
+
+// migrationAttempts counts the batches started since a slot last arrived.
+func (p *planner) migrationAttempts() v1alpha1.Timer {
+	left := 0
+	for _, move := range p.reshape.moves {
+		left += move.Slots.Count()
+	}
+	tried := p.recall(model.MigrationTimer)
+	if subject := strconv.Itoa(left); tried.Subject != subject {
+		return v1alpha1.Timer{Key: model.MigrationTimer, Subject: subject}
+	}
+	return tried
+}
+
+// cancelMigrations stops jobs that are stuck, or that a change of target has made needless.
+func (p *planner) cancelMigrations() {
+	exports := slices.DeleteFunc(slices.Clone(p.reshape.jobs), func(j job) bool { return !j.Export })
+	if len(exports) == 0 {
+		return
+	}
+	states := make([]string, len(exports))
+	var bytes int64
+	for i, j := range exports {
+		states[i] = j.Name + string(j.State)
+		bytes = max(bytes, j.source.Report.Memory.Data)
+	}
+	patience := stallPatience.after(max(p.migrationAttempts().Attempts, 1)) + time.Duration(bytes/slowestMigration)*time.Second
+	stalled := p.lasted("migration-stall", fingerprint(states...), patience)
+
+	var b batch
+	for _, j := range exports {
+		gives := slices.ContainsFunc(p.reshape.moves, func(move Move) bool { return move.From == j.source })
+		needless := p.Served() && p.reshape.missing == 0 && len(j.Slots.Intersect(j.source.Slots)) > 0 &&
+			(!gives || j.target == nil || p.rosterOf(j.target.Shard).leaving)
+		switch {
+		case slices.Contains(b.members, j.source):
+		case stalled:
+			b.add(j.source, fmt.Sprintf("the migration of slots %s is stuck in state %s", j.Slots, j.State))
+		case needless:
+			b.add(j.source, fmt.Sprintf("slots %s no longer need to move", j.Slots))
+		}
+	}
+	if len(b.members) > 0 {
+		step := b.step(CancelMigrations{})
+		step.Warning = stalled
+		p.act(step)
+	}
+}
+
+// moveSlots starts the next batch of migrations, once the last has ended.
+func (p *planner) moveSlots() {
+	r := &p.reshape
+	if open := p.openSlots(); len(open) > 0 {
+		p.blocked("%s was left open by a move by hand; no slot moves until it is finished or set stable", some(open, ", "))
+		return
+	}
+	if len(r.moves) == 0 && len(r.jobs) == 0 {
+		return
+	}
+	tried := p.migrationAttempts()
+	switch {
+	case len(r.jobs) > 0 && tried.Attempts > 1:
+		p.blocked("migrating slots, attempt %d: %s", tried.Attempts, p.migrationFailure(tried))
+	case len(r.jobs) > 0:
+		p.wait("migrating slots: %s to go", tried.Subject)
+	case p.Hold != "":
+		p.blocked("%s slots have to move, but %s", tried.Subject, p.Hold)
+	case len(r.overfull) > 0:
+	case len(r.ready) == 0:
+		p.wait("%s", r.unready)
+	case !p.due(tried, betweenMigrations):
+		p.blocked("slots did not move, and are tried again: %s", p.migrationFailure(tried))
+	default:
+		p.startMigrations(tried)
+	}
+}
+
+func (p *planner) startMigrations(tried v1alpha1.Timer) {
+	var moves []Move
+	var sources []*model.Member
+	var reasons []string
+	for _, move := range p.reshape.ready {
+		if move.From.Report.Settings[admin.IOThreads] != "1" || move.To.Report.Settings[admin.IOThreads] != "1" {
+			continue
+		}
+		// A smaller range is more likely to get through.
+		move.Slots = move.Slots.Lowest(max(1, move.Slots.Count()>>min(tried.Attempts/2, 6)))
+		moves, sources = append(moves, move), append(sources, move.From)
+		reasons = append(reasons, fmt.Sprintf("%s from shard %d to %d", count(move.Slots.Count(), "slot"), move.From.Shard.Index, move.To.Shard.Index))
+	}
+	if len(moves) == 0 {
+		p.wait("slots move once their primaries run one I/O thread")
+		return
+	}
+	reason := "move " + some(reasons, ", ")
+	if tried.Attempts > 0 {
+		reason += "; last time: " + p.migrationFailure(tried)
+	}
+	p.act(Step{Action: MoveSlots{moves}, Members: slices.Compact(sources), Reason: reason, attempts: []v1alpha1.Timer{p.another(tried)}})
+}
+
+// migrationFailure finds out why the last batch failed. The target knows better than the source.
+func (p *planner) migrationFailure(tried v1alpha1.Timer) string {
+	cause := tried.Error
+	for _, move := range p.reshape.moves {
+		for _, m := range []*model.Member{move.To, move.From} {
+			i := slices.IndexFunc(m.Migrations, func(job admin.Migration) bool { return !job.Running() })
+			switch {
+			case i < 0:
+			case m.Migrations[i].State == admin.MigrationFailed && m == move.To:
+				return m.Migrations[i].Message
+			case m.Migrations[i].State != admin.MigrationSucceeded && cause == "":
+				cause = "the migration " + string(m.Migrations[i].State) + ": " + m.Migrations[i].Message
+			}
+		}
+	}
+	if cause == "" {
+		return "the migration ended without moving a slot"
+	}
+	return cause
+}

@@ -1,0 +1,176 @@
+// Package plan decides what to do next for one cluster. It is a pure function of a snapshot:
+// it has no client, clock or random source.
+package plan
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+// rules are in order of priority. Each checks its own safety and speaks for every shard,
+// so a wait never hides an action further down.
+var rules = []struct {
+	name   string
+	decide func(*planner)
+}{
+	// Every slot has a working primary.
+	{"promote-replica", (*planner).promoteReplicas},
+	{"rescue-primary", (*planner).rescuePrimaries},
+	{"assign-slots", (*planner).assignSlots},
+	{"restart-slots", (*planner).restartSlots},
+	{"regain-access", (*planner).regainAccess},
+
+	// Every shard has its replicas.
+	{"tune", (*planner).tune},
+	{"meet", (*planner).meet},
+	{"attach", (*planner).attach},
+	{"remove-dead", (*planner).removeDead},
+	{"give-up-lost", (*planner).giveUpLost},
+	{"discard-newcomer", (*planner).discardNewcomers},
+	{model.StartPodsTimer, (*planner).startPods},
+	{"restore-replicas", (*planner).restoreReplicas},
+	{"finish-leaving", (*planner).finishLeaving},
+
+	// Changes in place, which go on while planned changes are held.
+	{"try-acl", (*planner).tryACL},
+	{"load-acl", (*planner).loadACL},
+	{"reload-tls", (*planner).reloadTLS},
+	{"adopt-tls", (*planner).adoptTLS},
+	{"rotate-credentials", (*planner).rotateCredentials},
+	{"forget-stranger", (*planner).forgetStrangers},
+	{"drain-node", (*planner).drainNodes},
+	{"requested-failover", (*planner).requestedFailover},
+
+	// Shard count and slot balance.
+	{"add-shard", (*planner).addShards},
+	{"cancel-migration", (*planner).cancelMigrations},
+	{"make-room", (*planner).makeRoom},
+	{model.MigrationTimer, (*planner).moveSlots},
+	{"remove-shard", (*planner).removeShards},
+
+	// Outdated members, surplus members, zone spread.
+	{"roll", (*planner).roll},
+	{"retire-surplus", (*planner).retireSurplus},
+	{"spread-zones", (*planner).spreadZones},
+}
+
+// Rules names the rules, in order of priority.
+func Rules() []string {
+	names := make([]string, len(rules))
+	for i, rule := range rules {
+		names[i] = rule.name
+	}
+	return names
+}
+
+// Step is an action and its reason or, without an action, a wait.
+type Step struct {
+	Rule    string
+	Action  Action
+	Reason  string
+	Members []*model.Member
+	// Blocked marks a wait that is unlikely to end by itself.
+	Blocked bool
+	// Warning marks an action that people should hear about.
+	Warning bool
+	// Loss must be in status before the action is taken.
+	Loss *v1alpha1.DataLoss
+
+	// attempts are the timers that taking the action sets.
+	attempts []v1alpha1.Timer
+	// failure is the timer that only its failure sets.
+	failure v1alpha1.Timer
+}
+
+// Decision is the outcome of planning.
+type Decision struct {
+	// Step is the first action. Its Action is nil if there is none.
+	Step Step
+	// Wait is the first blocked wait, or else the first wait. Its Reason is empty if there is none.
+	Wait Step
+	// Wake is the next time at which a timer could change the decision, or zero.
+	Wake time.Time
+
+	// Timers, Failover and RotateCredentials go into status, before the action is taken.
+	Timers            []v1alpha1.Timer
+	Failover          *v1alpha1.RequestStatus
+	RotateCredentials *v1alpha1.RequestStatus
+	// ACLRefusal is why Valkey would not take the wanted users.
+	ACLRefusal string
+}
+
+// Next decides.
+func Next(s *model.Snapshot) Decision {
+	p := &planner{Snapshot: s}
+	p.decision.Failover, p.decision.RotateCredentials = s.Cluster.Status.Failover, s.Cluster.Status.RotateCredentials
+	p.assess()
+	for _, rule := range rules {
+		p.rule = rule.name
+		rule.decide(p)
+	}
+	p.decision.Timers = merged(p.kept, p.decision.Step.attempts...)
+	return p.decision
+}
+
+// planner holds what the rules share while one decision is made.
+type planner struct {
+	*model.Snapshot
+	decision Decision
+	rule     string
+	// kept are the timers that some rule still needs. The others are dropped.
+	kept []v1alpha1.Timer
+
+	rosters []*roster
+	orphans []orphan
+	reshape reshape
+	zones   tally
+	// someUnnamed is true while a member in the gossip announces no hostname.
+	someUnnamed bool
+	// surging is true once a rule has asked for a successor: there is one at a time.
+	surging bool
+}
+
+// assess works out what several rules depend on.
+func (p *planner) assess() {
+	p.takeRosters()
+	p.findOrphans()
+	p.assessReshape()
+	p.someUnnamed = model.First(p.Members, func(m *model.Member) bool { return m.ID != "" && !hasName(m) }) != nil
+}
+
+var afterFailure = backoff{first: 250 * time.Millisecond, most: 15 * time.Second}
+
+// act proposes an action. One that has just failed waits instead, so that it cannot starve the rest.
+func (p *planner) act(step Step) {
+	step.Rule = p.rule
+	if len(step.attempts) == 0 {
+		key := p.rule
+		if len(step.Members) > 0 && key != model.StartPodsTimer {
+			key += "/" + step.Members[0].Name
+		}
+		failures := p.attempts(key, "")
+		if !p.due(failures, afterFailure) {
+			p.blocked("%s", failures.Error)
+			return
+		}
+		step.failure = p.another(failures)
+	}
+	if p.decision.Step.Action == nil {
+		p.decision.Step = step
+	}
+}
+
+func (p *planner) wait(format string, args ...any) {
+	if p.decision.Wait.Reason == "" {
+		p.decision.Wait = Step{Rule: p.rule, Reason: fmt.Sprintf(format, args...)}
+	}
+}
+
+func (p *planner) blocked(format string, args ...any) {
+	if !p.decision.Wait.Blocked {
+		p.decision.Wait = Step{Rule: p.rule, Reason: fmt.Sprintf(format, args...), Blocked: true}
+	}
+}

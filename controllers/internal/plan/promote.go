@@ -1,0 +1,157 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+const (
+	// electionPatience is how long Valkey's own election may take after a primary has been failed.
+	electionPatience = 15 * time.Second
+	// siblingPatience is how long a promotion waits for a replica that may be further ahead.
+	siblingPatience = 10 * time.Second
+	// votesBeforeTakeover spans a node timeout, by when a replica that is cut off knows it.
+	votesBeforeTakeover = 4
+	// quietLink is how long a replica that suspects its primary must also have heard nothing.
+	// A link to a host that has vanished shows as up for a minute.
+	quietLink = 5 * time.Second
+)
+
+var betweenPromotions = backoff{first: 2 * time.Second, most: 2 * time.Second}
+
+// promoteReplicas gives the slots of primaries that are down to their most advanced replicas.
+func (p *planner) promoteReplicas() {
+	var b batch
+	var promotions []Promotion
+	for _, primary := range p.Owners {
+		if primary.IsUp() {
+			continue
+		}
+		copies := p.copiesOf(primary)
+		if len(copies) == 0 {
+			continue
+		}
+		tried := p.attempts(shardKey("promote", primary.Shard.Index), primary.Name)
+		promotion, ok := p.promotion(primary, copies, tried.Attempts)
+		if !ok {
+			continue
+		}
+		if !p.due(tried, betweenPromotions) {
+			p.wait("shard %d: %s has been asked to take over", primary.Shard.Index, promotion.Replica.Name)
+			continue
+		}
+		how := "by vote"
+		if promotion.Mode == admin.Takeover {
+			how = "by takeover"
+		}
+		promotions = append(promotions, promotion)
+		b.add(promotion.Replica, fmt.Sprintf("shard %d: %s replaces primary %s %s: %s",
+			primary.Shard.Index, promotion.Replica.Name, primary.Name, how, primary.Trouble), p.another(tried))
+	}
+	if len(promotions) > 0 {
+		step := b.step(Promote{promotions})
+		step.Warning = true
+		p.act(step)
+	}
+}
+
+// copiesOf lists the replicas that hold the primary's data. After two failures in a row a
+// replica may still follow the primary before it.
+func (p *planner) copiesOf(primary *model.Member) []*model.Member {
+	return model.Where(primary.Shard.Members, func(m *model.Member) bool {
+		if !m.HasCopy() {
+			return false
+		}
+		followed := model.First(p.Members, m.Follows)
+		return m.Follows(primary) || primary.Leads() && (followed == nil || followed.Shard == m.Shard && !followed.Owns())
+	})
+}
+
+// promotion says who is to replace the primary and how, or states why not yet.
+func (p *planner) promotion(primary *model.Member, copies []*model.Member, attempts int32) (Promotion, bool) {
+	shard := primary.Shard
+	canVote := p.majority(func(m *model.Member) bool { return m.IsUp() || primary.Health != model.Dead && m.Silent() && m.Vouched })
+	if primary.Health != model.Dead && !p.beyondDoubt(primary, copies, canVote) {
+		return Promotion{}, false
+	}
+	if m := model.First(shard.Members, func(m *model.Member) bool { return m.IsUp() && m.Report.Loading }); m != nil {
+		p.wait("shard %d: its primary is down, and %s is loading what may be the newest copy", shard.Index, m.Name)
+		return Promotion{}, false
+	}
+	unheard := model.Where(shard.Members, func(m *model.Member) bool {
+		return m != primary && m.Health == model.Unreachable && mayHoldData(m)
+	})
+	if len(unheard) > 0 && !p.lasted(shardKey("sibling", shard.Index), primary.Name, siblingPatience) {
+		p.wait("shard %d: its primary is down, and %s may hold the newest copy but does not answer", shard.Index, names(unheard))
+		return Promotion{}, false
+	}
+
+	heir := slices.MinFunc(copies, func(a, b *model.Member) int {
+		return cmp.Or(
+			model.Prefer(!p.cutOff(a), !p.cutOff(b)),
+			cmp.Compare(b.Report.Replication.Offset, a.Report.Replication.Offset),
+			model.Prefer(a.Present(), b.Present()),
+			cmp.Compare(p.primariesIn(a.Zone, shard), p.primariesIn(b.Zone, shard)),
+		)
+	})
+	if canVote && attempts < votesBeforeTakeover {
+		return Promotion{Replica: heir, Mode: admin.Force}, true
+	}
+	if primary.Health == model.Unreachable || !p.safeToTakeOver(heir, unheard) {
+		return Promotion{Replica: heir, Mode: admin.Force}, true
+	}
+	promotion := Promotion{Replica: heir, Mode: admin.Takeover}
+	if primary.Health == model.Lost {
+		promotion.Fence = primary
+	}
+	return promotion, true
+}
+
+// beyondDoubt reports whether a primary that may still run has to be replaced by the operator.
+func (p *planner) beyondDoubt(primary *model.Member, copies []*model.Member, canVote bool) bool {
+	index := primary.Shard.Index
+	linked := func(m *model.Member) bool {
+		link := m.Report.Replication
+		return m.Follows(primary) && link.LinkUp && (!m.Suspects(primary) || link.Silence < quietLink)
+	}
+	switch {
+	case model.First(copies, linked) != nil:
+		p.wait("shard %d: primary %s still has its replicas, but %s", index, primary.Name, primary.Trouble)
+	case canVote && (!primary.Failed || !p.lasted(shardKey("election", index), primary.Name, electionPatience)):
+		p.wait("shard %d: Valkey is left to elect a replica in place of %s: %s", index, primary.Name, primary.Trouble)
+	case !canVote && primary.Health != model.Lost:
+		p.wait("shard %d: primary %s does not answer, but Kubernetes says that it runs", index, primary.Name)
+	default:
+		return true
+	}
+	return false
+}
+
+// safeToTakeOver checks what the voters would have: that the heir claims no slots which have
+// moved on, and that no sibling can have won an election out of sight.
+func (p *planner) safeToTakeOver(heir *model.Member, unheard []*model.Member) bool {
+	if followed := heir.View.Find(heir.Line.Primary); followed != nil {
+		robbed := func(m *model.Member) bool { return m.IsUp() && len(m.Slots.Intersect(followed.Slots)) > 0 }
+		if model.First(p.Owners, robbed) != nil {
+			return false
+		}
+	}
+	electable := p.majority(func(m *model.Member) bool { return m.Health != model.Dead })
+	return !electable || model.First(unheard, func(m *model.Member) bool { return !m.Vouched }) == nil
+}
+
+// majority reports whether more than half of the primaries with slots are counted.
+func (p *planner) majority(counted func(*model.Member) bool) bool {
+	return model.Count(p.Owners, counted) > len(p.Owners)/2
+}
+
+// cutOff reports whether the member has lost sight of a primary that is up.
+func (p *planner) cutOff(m *model.Member) bool {
+	return m.Report.Cluster.Suspects > 0 &&
+		model.First(p.Owners, func(owner *model.Member) bool { return owner.IsUp() && !owner.Failed && m.Suspects(owner) }) != nil
+}

@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
+)
+
+const (
+	endpointIP   = "ip"
+	endpointName = "hostname"
+)
+
+// admitted reports whether the member has been tuned once. Until then it has no replication
+// password, and its pod's arguments make it hold back any sync that is asked of it.
+func admitted(m *model.Member) bool { return m.Report.Settings[admin.PrimaryAuth] != "" }
+
+// tune keeps right the few settings that change while a member runs.
+func (p *planner) tune() {
+	var tuned []*model.Member
+	var changes []map[admin.Setting]string
+	changed := map[string]bool{}
+	password := p.Keys.Replication.InForce
+	if p.Keys.Rotating() && p.AllRunning(p.HoldsACL) {
+		password = p.Keys.Replication.Wanted
+	}
+	for _, m := range p.Members {
+		if !m.IsUp() || m.Report.Loading {
+			continue
+		}
+		if !admitted(m) && p.squats(m) {
+			p.wait("%s has the address of a primary whose replica still dials it", m.Name)
+			continue
+		}
+		if settings := p.mistuned(m, password); len(settings) > 0 {
+			tuned, changes = append(tuned, m), append(changes, settings)
+			for name := range settings {
+				changed[string(name)] = true
+			}
+		}
+	}
+	if len(tuned) == 0 {
+		return
+	}
+	reason := "set " + strings.Join(slices.Sorted(maps.Keys(changed)), ", ") + " on " + names(tuned)
+	if model.First(tuned, admitted) == nil {
+		reason = "admit " + names(tuned)
+	}
+	p.act(Step{Action: Tune{changes}, Members: tuned, Reason: reason})
+}
+
+func (p *planner) mistuned(m *model.Member, password string) map[admin.Setting]string {
+	var changes map[admin.Setting]string
+	live := m.Report.Settings
+	want := func(name admin.Setting, value string) {
+		if live[name] != value {
+			if changes == nil {
+				changes = map[admin.Setting]string{}
+			}
+			changes[name] = value
+		}
+	}
+	if !admitted(m) {
+		want(admin.SyncDelay, configured(m, admin.SyncDelay, "0"))
+		want(admin.DisklessSync, configured(m, admin.DisklessSync, "yes"))
+	}
+	if live[admin.PrimaryAuth] != p.Keys.Replication.Wanted {
+		want(admin.PrimaryAuth, password)
+	}
+	if zone := configured(m, admin.AvailabilityZone, m.Zone); zone != "" {
+		want(admin.AvailabilityZone, zone)
+	}
+	want(admin.EndpointType, p.endpointType(m))
+
+	// With I/O threads, a migration under pipelined writes fails or hangs.
+	if threads, err := strconv.Atoi(configured(m, admin.IOThreads, "1")); err == nil && p.reshape.moving {
+		want(admin.IOThreads, "1")
+	} else if err == nil && p.Served() {
+		want(admin.IOThreads, strconv.Itoa(threads))
+	}
+	if limit, ok := render.ParseMemory(configured(m, admin.MaxMemory, "0")); ok && liveLimit(m) != limit && !p.shrinking(m) {
+		want(admin.MaxMemory, strconv.FormatInt(limit, 10))
+	}
+	return changes
+}
+
+func configured(m *model.Member, name admin.Setting, otherwise string) string {
+	return cmp.Or(m.Node.Spec.ValkeySettings[string(name)], otherwise)
+}
+
+func liveLimit(m *model.Member) int64 {
+	limit, _ := strconv.ParseInt(m.Report.Settings[admin.MaxMemory], 10, 64)
+	return limit
+}
+
+func hasName(m *model.Member) bool {
+	networking := m.Template().Networking
+	return networking != nil && networking.PreferredEndpointType == v1alpha1.EndpointHostname
+}
+
+func prefersNames(m *model.Member) bool { return m.Report.Settings[admin.EndpointType] == endpointName }
+
+// endpointType is what the member should redirect with. While a roll changes the mode, all use
+// addresses: names come only once every member has one that is known and resolves.
+func (p *planner) endpointType(m *model.Member) string {
+	if !hasName(m) || p.someUnnamed {
+		return endpointIP
+	}
+	if prefersNames(m) {
+		return endpointName
+	}
+	unusable := func(other *model.Member) bool {
+		line := m.View.Find(other.ID)
+		return line != nil && other.IsUp() && (line.Hostname == "" || !other.Ready && (other.Owns() || other.Line.Replica))
+	}
+	if other := model.First(p.Members, unusable); other != nil {
+		p.wait("the name of %s is not usable yet", other.Name)
+		return endpointIP
+	}
+	return endpointName
+}
+
+// squats reports whether a replica may mistake the newcomer for its primary, because it has got
+// that primary's address. Admitting it would let the replica sync from it, and lose everything.
+func (p *planner) squats(newcomer *model.Member) bool {
+	return model.First(p.Members, func(m *model.Member) bool {
+		switch {
+		case m == newcomer:
+			return false
+		case m.IsUp():
+			followed := m.View.Find(m.Line.Primary)
+			matters := m.Report.Keys > 0 || followed != nil && len(followed.Slots) > 0
+			return m.Line.Replica && m.Dials(newcomer.Addr) && !m.Follows(newcomer) && matters
+		default:
+			return m.Addr == newcomer.Addr && mayHoldData(m) && p.rosterOf(m.Shard).awaited
+		}
+	}) != nil
+}

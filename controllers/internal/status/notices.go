@@ -1,0 +1,37 @@
+package status
+
+import (
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+)
+
+// Notice is a change of status that deserves an Event.
+type Notice struct {
+	Reason, Message string
+	Warning         bool
+}
+
+// DataLoss is the reason of the notice that slots had to start empty.
+const DataLoss = "DataLoss"
+
+// Notices lists what is news in the status after.
+func Notices(before, after *v1alpha1.ValkeyClusterStatus) []Notice {
+	var notices []Notice
+	if before.TargetSpec != nil && after.TargetSpec == nil {
+		notices = append(notices, Notice{Reason: "Formed", Message: "every slot is served, and every replica is synced"})
+	}
+	if loss := after.LastDataLoss; loss != before.LastDataLoss && loss != nil {
+		notices = append(notices, Notice{DataLoss, "the data of slots " + loss.Slots + " is lost: " + loss.Reason, true})
+	}
+	for _, c := range after.Conditions {
+		if old := meta.FindStatusCondition(before.Conditions, c.Type); old != nil && old.Reason == c.Reason {
+			continue
+		}
+		switch c.Reason {
+		case reasonBlocked, reasonUnresolved, reasonACLInvalid, reasonTLSInvalid, reasonUntrusted, reasonExpiring, reasonExpired, reasonUnserved:
+			notices = append(notices, Notice{c.Reason, c.Message, true})
+		}
+	}
+	return notices
+}

@@ -1,0 +1,105 @@
+// Package status works out a cluster's status from a snapshot and a decision. It does no I/O.
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"slices"
+	"strconv"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/menu"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
+)
+
+// mostMessage is well within what a condition may hold.
+const mostMessage = 2048
+
+// Of returns the cluster's status. upkeep is what went wrong with its supporting objects, if anything.
+// Whatever has not changed is the very value that the cluster has, so the two compare equal.
+func Of(s *model.Snapshot, decision *plan.Decision, upkeep string) v1alpha1.ValkeyClusterStatus {
+	old := &s.Cluster.Status
+	status := v1alpha1.ValkeyClusterStatus{
+		ObservedGeneration: s.Cluster.Generation,
+		Endpoint:           net.JoinHostPort(render.ServiceHost(s.Cluster, menu.ClusterDomain(s.Cluster)), strconv.Itoa(admin.ClientPort)),
+		Members:            int32(model.Count(s.Members, (*model.Member).Present)),
+		UpToDateMembers:    int32(model.Count(s.Members, func(m *model.Member) bool { return m.Present() && m.Outdated == "" })),
+		LastDataLoss:       cmp.Or(decision.Step.Loss, old.LastDataLoss),
+		Failover:           decision.Failover,
+		RotateCredentials:  decision.RotateCredentials,
+		MemberTemplate:     template(s),
+		Accepted: &v1alpha1.AcceptedShape{
+			Shards: int32(s.ShardCount), ReplicasPerShard: int32(s.Replicas), AbandonShardAfter: metav1.Duration{Duration: s.AbandonAfter},
+		},
+		NextMemberSerial: s.NextSerial(),
+		Conditions:       slices.Clone(old.Conditions),
+	}
+	if len(decision.Timers) > 0 {
+		status.Timers = decision.Timers
+	}
+	for _, shard := range s.Shards {
+		if shard.Primary.Owns() {
+			status.Shards++
+		}
+	}
+
+	ready, degraded, acl, tls := ready(s), degraded(s), aclApplied(s, decision), tlsReady(s)
+	progressing, resolved := progressing(s, decision, upkeep), resolved(s)
+	for _, c := range []condition{ready, degraded, progressing, resolved, acl, tls, zoneResilient(s)} {
+		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
+			Type: c.kind, Status: c.status, Reason: c.reason, Message: clip(c.message),
+			ObservedGeneration: s.Cluster.Generation, LastTransitionTime: metav1.NewTime(s.Now.Truncate(time.Second)),
+		})
+	}
+
+	// Clients connect once they see Active, so their users must be there by then.
+	formed := ready.holds() && !degraded.holds() && int(status.Shards) == s.ShardCount && acl.reason != reasonApplying
+	status.State = v1alpha1.StateActive
+	if s.TargetSpec != nil && !formed {
+		status.State, status.TargetSpec = v1alpha1.StateCreating, s.TargetSpec
+	}
+	switch {
+	case s.Keys.TLS.Invalid != "":
+		status.State, status.Message = v1alpha1.StateInvalid, s.Keys.TLS.Invalid
+	case progressing.holds():
+		status.Message = progressing.message
+	default:
+		status.Message = firstProblem(ready, resolved, acl, tls)
+	}
+	status.Message = clip(status.Message)
+	return status
+}
+
+func template(s *model.Snapshot) *v1alpha1.MemberTemplate {
+	spread := func(t *v1alpha1.MemberTemplate) v1alpha1.ZoneSpread {
+		return cmp.Or(t.Placement, &v1alpha1.Placement{}).ZoneSpread
+	}
+	if old := s.Cluster.Status.MemberTemplate; old != nil && menu.Outdated(old, s.Worked) == "" && spread(old) == spread(s.Worked) {
+		return old
+	}
+	return s.Worked
+}
+
+func firstProblem(conditions ...condition) string {
+	for _, c := range conditions {
+		if !c.holds() {
+			return c.message
+		}
+	}
+	return ""
+}
+
+func clip(message string) string {
+	if len(message) <= mostMessage {
+		return message
+	}
+	return fmt.Sprintf("%.*s…", mostMessage, message)
+}

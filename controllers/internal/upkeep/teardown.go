@@ -1,0 +1,111 @@
+package upkeep
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+)
+
+// Release takes a finalizer off an object.
+func Release(ctx context.Context, api kube.API, object client.Object, finalizer string) error {
+	if !controllerutil.ContainsFinalizer(object, finalizer) {
+		return nil
+	}
+	after := object.DeepCopyObject().(client.Object)
+	controllerutil.RemoveFinalizer(after, finalizer)
+	return client.IgnoreNotFound(api.Patch(ctx, object, after))
+}
+
+// RemoveMember deletes a ValkeyNode with its pod and ConfigMap. The pod gets no grace, so
+// that nothing waits for a Node that is dead.
+func RemoveMember(ctx context.Context, api kube.API, node *v1alpha1.ValkeyNode) error {
+	parts := []struct {
+		kind kube.Kind
+		name string
+	}{{kube.Pod, node.Name}, {kube.ConfigMap, render.ConfigName(node.Name)}}
+	for _, part := range parts {
+		object, err := api.Live().Get(ctx, part.kind, types.NamespacedName{Namespace: node.Namespace, Name: part.name})
+		if err == nil && (metav1.IsControlledBy(object, node) || string(object.GetUID()) == node.Annotations[v1alpha1.AnnotationPodUID]) {
+			err = api.Delete(ctx, object, kube.Immediate)
+		}
+		if client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	if err := Release(ctx, api, node, v1alpha1.FinalizerNode); err != nil {
+		return err
+	}
+	return client.IgnoreNotFound(api.Delete(ctx, node, kube.Graceful))
+}
+
+// TearDown removes what a cluster that is being deleted owns, unless that is to be orphaned, and
+// then lets the cluster go.
+func TearDown(ctx context.Context, api kube.API, fanOut func(int, func(int)), cluster *v1alpha1.ValkeyCluster) error {
+	key := client.ObjectKeyFromObject(cluster)
+	if !slices.Contains(cluster.Finalizers, metav1.FinalizerOrphanDependents) {
+		if err := removeOwned(ctx, api, fanOut, cluster); err != nil {
+			return err
+		}
+	}
+	if err := ReleaseUnowned(ctx, api, key, ""); err != nil {
+		return err
+	}
+	return Release(ctx, api, cluster, v1alpha1.FinalizerCluster)
+}
+
+func removeOwned(ctx context.Context, api kube.API, fanOut func(int, func(int)), cluster *v1alpha1.ValkeyCluster) error {
+	for _, kind := range []kube.Kind{kube.ValkeyNode, kube.Budget, kube.Service, kube.ConfigMap, kube.Secret} {
+		objects, err := api.Live().List(ctx, kind, client.ObjectKeyFromObject(cluster))
+		if err != nil {
+			return err
+		}
+		errs := make([]error, len(objects))
+		fanOut(len(objects), func(i int) {
+			if !metav1.IsControlledBy(objects[i], cluster) {
+				return
+			}
+			if node, ok := objects[i].(*v1alpha1.ValkeyNode); ok {
+				errs[i] = RemoveMember(ctx, api, node)
+			} else {
+				errs[i] = client.IgnoreNotFound(api.Delete(ctx, objects[i], kube.Graceful))
+			}
+		})
+		if err := errors.Join(errs...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// ReleaseUnowned takes the operator's finalizers off the objects with a cluster's name that the
+// cluster with this UID does not own. Nobody else would, and they could never be deleted.
+func ReleaseUnowned(ctx context.Context, api kube.API, key types.NamespacedName, owner types.UID) error {
+	unowned := func(object client.Object) bool {
+		controller := metav1.GetControllerOf(object)
+		return controller == nil || controller.UID != owner
+	}
+	nodes, err := api.Live().List(ctx, kube.ValkeyNode, key)
+	for _, node := range nodes {
+		if unowned(node) {
+			err = errors.Join(err, Release(ctx, api, node, v1alpha1.FinalizerNode))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	auth, err := kube.Find[*corev1.Secret](ctx, api.Live(), types.NamespacedName{Namespace: key.Namespace, Name: render.AuthSecretName(key.Name)})
+	if auth == nil || !unowned(auth) {
+		return err
+	}
+	return Release(ctx, api, auth, v1alpha1.FinalizerCluster)
+}

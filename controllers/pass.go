@@ -1,0 +1,116 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/act"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/observe"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/status"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/upkeep"
+)
+
+// outcome is a Pass, and what decides when the next one comes.
+type outcome struct {
+	Pass
+	gone, wrote, blocked, urgent bool
+	wake                         time.Time
+	members                      int
+}
+
+// pass observes, plans and takes at most one action. A cheap look settles most passes; whatever
+// it would change is decided again on a look that no cache can have spoiled.
+func (r *clusterReconciler) pass(ctx context.Context, cluster *v1alpha1.ValkeyCluster, memo *memo) outcome {
+	look, err := r.observer.Glance(ctx, cluster, &memo.observe)
+	if err != nil {
+		return failed(err)
+	}
+	decision, chores := plan.Next(look.Snapshot), upkeep.Due(look, &memo.upkeep, r.Random)
+	if decision.Step.Action != nil || chores.Any() {
+		if look, err = r.observer.Confirm(ctx, look, &memo.observe); err != nil {
+			return failed(err)
+		}
+		decision, chores = plan.Next(look.Snapshot), upkeep.Due(look, &memo.upkeep, r.Random)
+	}
+	result := outcome{urgent: look.Seeded && !look.Served(), members: len(look.Members)}
+
+	objectsErr, recordsErr := chores.Do(ctx, r.Kube, r.FanOut)
+	if lostRace(recordsErr) {
+		return failed(recordsErr)
+	}
+	problem := ""
+	if err := errors.Join(objectsErr, recordsErr); err != nil && !lostRace(err) {
+		problem, _, _ = strings.Cut(err.Error(), "\n")
+	}
+	result.wrote = chores.Any() && problem == ""
+
+	// Status goes first. It records the attempt before a crash could hide it, and since the patch
+	// fails if status has changed, of two operators with one view only one goes on to act.
+	if err := r.writeStatus(ctx, look, &decision, problem); err != nil {
+		return failed(err)
+	}
+	if decision.Step.Action != nil {
+		result.Pass = r.act(ctx, look, &decision, problem)
+		return result
+	}
+	result.Rule, result.Reason = decision.Wait.Rule, decision.Wait.Reason
+	if problem != "" {
+		result.Reason = problem
+	} else if result.Reason == "" && look.Cluster.Status.State == v1alpha1.StateCreating {
+		result.Reason = look.Cluster.Status.Message
+	}
+	result.wake, result.blocked = decision.Wake, decision.Wait.Blocked || problem != ""
+	return result
+}
+
+func (r *clusterReconciler) act(ctx context.Context, look *observe.Look, decision *plan.Decision, problem string) Pass {
+	step := &decision.Step
+	actor := act.Actor{Snapshot: look.Snapshot, Kube: r.Kube, Valkey: r.Valkey, Random: r.Random, FanOut: r.FanOut}
+	err := actor.Do(ctx, *step)
+	pass := Pass{Rule: step.Rule, Action: step.Action.Kind(), Reason: step.Reason, Members: model.Names(step.Members), Err: err}
+
+	r.metrics.Acted(client.ObjectKeyFromObject(look.Cluster), step, err)
+	r.logAction(ctx, &pass)
+	notice := status.Notice{Reason: pass.Action, Message: step.Reason, Warning: step.Warning}
+	if err != nil {
+		notice.Message, notice.Warning = step.Reason+"; failed: "+err.Error(), true
+	}
+	r.emit(ctx, look.Cluster, notice)
+	if err != nil && !lostRace(err) {
+		pass.Err = errors.Join(err, r.writeStatus(ctx, look, new(decision.Failed(err)), problem))
+	}
+	return pass
+}
+
+// writeStatus patches status if it has changed, and leaves the new version of the cluster in the look.
+func (r *clusterReconciler) writeStatus(ctx context.Context, look *observe.Look, decision *plan.Decision, problem string) error {
+	before := look.Cluster
+	after := *before
+	after.Status = status.Of(look.Snapshot, decision, problem)
+	r.metrics.Observed(client.ObjectKeyFromObject(before), look.Snapshot, &after.Status)
+	if reflect.DeepEqual(&before.Status, &after.Status) {
+		return nil
+	}
+	if err := r.Kube.PatchStatus(ctx, before, &after); err != nil {
+		return err
+	}
+	look.Cluster = &after
+	for _, notice := range status.Notices(&before.Status, &after.Status) {
+		r.emit(ctx, &after, notice)
+	}
+	return nil
+}
+
+// lostRace reports whether someone else wrote first. The next pass sees what they wrote.
+func lostRace(err error) bool {
+	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
+}
