@@ -160,6 +160,7 @@ func (n *Node) promote(kind ChangeKind) {
 	n.me.slots, old.slots, old.unclaimed = n.me.slots.Union(old.slots), nil, nil
 	n.endManualFailover()
 	n.abandonElection()
+	n.settleStrayKeys()
 	n.announce()
 	n.host.redial()
 	n.net.counts.countPromotion(kind)

@@ -23,12 +23,12 @@ type health struct {
 
 // review draws the conclusions that a real server draws on every cron tick.
 func (n *Node) review() {
+	n.assess()
 	if !n.hung {
 		for i := 0; i < len(n.flagged); i++ {
 			n.judge(n.flagged[i])
 		}
 	}
-	n.assess()
 	n.note()
 	if !n.learnedSlots && n.knowsSlots() {
 		n.learnedSlots = true

@@ -133,6 +133,9 @@ func (n *Node) expel(p *peer, until instant) {
 		subject.amnesty = w.after(until-w.now, subject.comeBack)
 	}
 	n.remove(p)
+	if theirs := subject.hears(n); theirs != nil {
+		theirs.insist()
+	}
 	if subject.watched > 0 {
 		n.spreadBanSoon(subject)
 	}
@@ -160,12 +163,13 @@ func (n *Node) comeBack() {
 	}
 }
 
-// insist sends a MEET to a peer that answers pings but does not know the viewer.
+// insist sends a MEET to a peer that answers pings but has not known the viewer for a
+// time-out. A ban does not stop that, so a forgotten node that lives keeps coming and going.
 func (p *peer) insist() {
 	n, other := p.viewer, p.node
-	unknown := func() bool { return !p.silent && other.find(n) == nil && !other.hasBanned(n) }
+	unknown := func() bool { return !p.silent && other.find(n) == nil }
 	if unknown() {
-		n.after(n.net.between(time.Second, max(time.Second, n.tuning.nodeTimeout)), func() {
+		n.after(max(time.Second, n.tuning.nodeTimeout)+n.net.between(0, cronPeriod), func() {
 			if unknown() {
 				other.meet(n.me.addr(), false)
 			}

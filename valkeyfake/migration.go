@@ -85,11 +85,11 @@ func (n *Node) checkMove(move admin.Move, asked admin.Slots) error {
 	}
 	owner := n.owner(move.Slots[0].First)
 	if owner == nil {
-		return refuse("ERR Slot %d has no node served", move.Slots[0].First)
+		return refuse("ERR Slot %d has no node served.", move.Slots[0].First)
 	}
 	if rest := move.Slots.Without(owner.slots); len(rest) > 0 {
 		if n.owner(rest[0].First) == nil {
-			return refuse("ERR Slot %d has no node served", rest[0].First)
+			return refuse("ERR Slot %d has no node served.", rest[0].First)
 		}
 		return admin.Refusal("ERR Requested slots span multiple shards")
 	}

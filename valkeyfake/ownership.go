@@ -64,6 +64,26 @@ func (n *Node) loseSlots(slots admin.Slots, to *peer, dropKeys bool) {
 	n.gossipSoon()
 }
 
+// settleStrayKeys deals with the keys that a new primary holds outside its slots: it takes
+// the slots that have no owner, and drops the keys in those that have another.
+func (n *Node) settleStrayKeys() {
+	foreign := admin.AllSlots().Without(n.me.slots)
+	if n.data.within(foreign).keys == 0 {
+		return
+	}
+	var ranges []admin.SlotRange
+	for slot := range n.data.keysBySlot(foreign) {
+		ranges = append(ranges, admin.SlotRange{First: slot, Last: slot})
+	}
+	stray, assigned := admin.NewSlots(ranges...), n.assignedSlots()
+	n.me.slots = n.me.slots.Union(stray.Without(assigned))
+	if owned := stray.Intersect(assigned); len(owned) > 0 {
+		before := n.data.keys
+		n.edit(1, func(d *dataset) { d.drop(owned) })
+		n.report(Change{Kind: SlotsLost, Slots: owned, Keys: before - n.data.keys})
+	}
+}
+
 // correct sends an UPDATE to a node that claims slots which owner holds under a higher
 // epoch. It is the only way to learn the slots of a node that cannot speak for itself.
 func (n *Node) correct(stale *Node, owner *peer) {

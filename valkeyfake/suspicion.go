@@ -128,23 +128,21 @@ func (p *peer) hearAccusations() {
 	}
 }
 
-// judge fails a peer that the node suspects, if a majority of the voters does too.
+// judge fails a peer that the node suspects, if a majority of the voters does too. While slots
+// change hands fewer will do: a report stands until its maker is next heard, and the voters
+// were counted before the message at hand.
 func (n *Node) judge(accused *peer) {
 	if !accused.suspected {
 		return
 	}
-	voters, reports := 0, 0
+	reports := 0
 	for _, p := range n.peers {
-		if !p.votes() {
-			continue
-		}
-		voters++
 		fresh := !p.silent || n.net.now-p.silentSince < 2*n.tuning.nodeTimeout
-		if p == n.me || fresh && slices.Contains(p.accuses, accused) {
+		if p == n.me && p.votes() || fresh && slices.Contains(p.accuses, accused) {
 			reports++
 		}
 	}
-	if reports > voters/2 {
+	if reports > n.voters/2 {
 		accused.condemn()
 	}
 }

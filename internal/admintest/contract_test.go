@@ -22,7 +22,9 @@ import (
 var contract = []contractCase{
 	{"a dead primary's slots can be claimed", claimSlots},
 	{"a newcomer that delays its syncs does not wipe a replica", reusedAddress},
+	{"a forgotten member that lives comes back during its ban", forgottenAlive},
 	{"a replica syncs and takes over", replication},
+	{"a replica that is moved to a dead shard passes for synced", movedReplica},
 	{"dual-channel sync", dualChannel},
 	{"a failover that cannot finish pauses writes", pausedWrites},
 	{"slots migrate with their keys", migration},

@@ -49,6 +49,14 @@ func joining(r *rig) {
 	r.Expect(r.report(a).Cluster.SlotsAssigned).To(Equal(admin.SlotCount - scattered.Count()))
 }
 
+func forgottenAlive(r *rig) {
+	a, b, unwanted := r.start(impatient), r.start(impatient), r.start(impatient)
+	r.form(oneShard, a, b, unwanted)
+	r.Expect(r.Forget(r.ctx, a.target, []admin.NodeID{unwanted.ID()})).To(Succeed())
+	r.Expect(r.peer(a, unwanted)).To(BeZero())
+	r.until("it is back", func() bool { return r.peer(a, unwanted).ID != "" })
+}
+
 func replication(r *rig) {
 	primary, replica := r.start(holdingBack), r.start(nil)
 	r.form(oneShard, primary, replica)
@@ -80,6 +88,19 @@ func replication(r *rig) {
 	replica.Hang()
 	r.until("the link falls silent", func() bool { return r.report(primary).Replication.Silence >= 2*time.Second })
 	r.Expect(r.report(primary).Replication.LinkUp).To(BeTrue())
+}
+
+func movedReplica(r *rig) {
+	first, dead, replica := r.start(nil), r.start(nil), r.start(nil)
+	r.form(twoShards, first, dead, replica)
+	r.write(first, 7, 3)
+	r.attach(replica, first)
+	dead.Kill()
+	r.Expect(r.Replicate(r.ctx, replica.target, dead.ID())).To(Succeed())
+	r.Expect(r.report(replica)).To(And(HaveField("Keys", int64(3)), HaveField("Replication.EverLinked", true)))
+
+	r.Expect(r.Failover(r.ctx, replica.target, admin.Takeover)).To(Succeed())
+	r.Expect(r.report(replica).Keys).To(BeZero(), "its keys were another shard's")
 }
 
 func dualChannel(r *rig) {
