@@ -25,7 +25,7 @@ type Replication struct {
 	// PrimaryHost is the address that a replica dials, whoever lives there now.
 	PrimaryHost string
 	LinkUp      bool
-	// EverLinked is false until a replica has finished a sync.
+	// EverLinked is false until a replica has finished a sync. Only a promotion resets it.
 	EverLinked bool
 	// Silence is how long ago a linked replica last heard from its primary, in whole seconds.
 	Silence time.Duration

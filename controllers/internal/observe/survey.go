@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"time"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
@@ -15,6 +16,10 @@ import (
 // smallCluster is the number of members up to which a glance reads every primary's own view.
 // Only that shows a slot left open by hand; larger clusters find one before they act.
 const smallCluster = 12
+
+// lastWordTimeout is how long a member that Kubernetes calls dead has to prove otherwise. Its address
+// has usually gone with it, so the wait is spent in full, and adds to every failover.
+const lastWordTimeout = 25 * time.Millisecond
 
 var errNotAsked = errors.New("it has no server to ask")
 
@@ -112,6 +117,11 @@ func agrees(m, witness *model.Member) bool {
 }
 
 func (v *survey) inspect(ctx context.Context, m *model.Member) error {
+	if expectedDead(m) {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, lastWordTimeout)
+		defer cancel()
+	}
 	report, err := v.Valkey.Inspect(ctx, v.s.Target(m))
 	if err != nil {
 		return err
@@ -131,6 +141,14 @@ func (v *survey) inspect(ctx context.Context, m *model.Member) error {
 		m.ServesCertificate = err == nil && bytes.Equal(leaf, tls.Leaf)
 	}
 	return nil
+}
+
+// expectedDead is false for a pod that has merely vanished: a forced delete leaves its server running.
+func expectedDead(m *model.Member) bool {
+	if m.Pod == nil {
+		return m.Leaving()
+	}
+	return serverStatus(m.Pod).State.Terminated != nil
 }
 
 func (v *survey) view(ctx context.Context, m *model.Member) error {
