@@ -64,7 +64,7 @@ type Expect struct {
 	Users            []string `yaml:"users" max:"64" doc:"ACL users that every member has."`
 	NoUsers          []string `yaml:"noUsers" max:"64" doc:"ACL users that no member has."`
 	Functions        []string `yaml:"functions" max:"64" doc:"Function libraries that every primary with slots has."`
-	ServesSecret     *bool    `yaml:"servesSecret" doc:"Whether every member serves the certificate that is in the TLS Secret now."`
+	ServesSecret     *bool    `yaml:"servesSecret" doc:"True if every member, false if none, serves the certificate that is in the TLS Secret now."`
 
 	Failovers          *Count           `yaml:"failovers"`
 	ReplacedPods       *Count           `yaml:"replacedPods" doc:"Members that ran and are gone."`

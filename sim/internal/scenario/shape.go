@@ -48,7 +48,7 @@ func checkShape(step *Step) *Error {
 }
 
 func checkHeal(step *Step) *Error {
-	choices := []string{HealAll}
+	choices := []string{Everything}
 	for _, verb := range verbs {
 		if verb.Lasts {
 			choices = append(choices, verb.Name)

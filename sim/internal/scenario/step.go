@@ -23,9 +23,9 @@ type Step struct {
 
 	AddNodes    *Zone   `yaml:"addNodes" doc:"Add Nodes to a zone, which may be new."`
 	RemoveNodes Victims `yaml:"removeNodes" doc:"Switch Nodes off and delete them."`
-	Cordon      Victims `yaml:"cordon" lasts:"true" doc:"Mark Nodes unschedulable."`
-	Taint       *Taint  `yaml:"taint" lasts:"true" doc:"Taint Nodes."`
-	Drain       Victims `yaml:"drain" lasts:"true" doc:"Cordon Nodes and evict their pods, trying again while a budget refuses. The next step does not wait for it."`
+	Cordon      Victims `yaml:"cordon" fault:"cordon" lasts:"true" doc:"Mark Nodes unschedulable."`
+	Taint       *Taint  `yaml:"taint" fault:"taint" lasts:"true" doc:"Taint Nodes."`
+	Drain       Victims `yaml:"drain" fault:"drain" lasts:"true" doc:"Cordon Nodes and evict their pods, trying again while a budget refuses. The next step does not wait for it."`
 	Evict       Victims `yaml:"evict" doc:"Ask once for the eviction of pods."`
 
 	DeletePod         Victims    `yaml:"deletePod" doc:"Delete pods, whatever their budgets say."`
@@ -47,7 +47,7 @@ type Step struct {
 	NoCapacity Victims   `yaml:"noCapacity" fault:"no-capacity" lasts:"true" doc:"Leave no room for new pods on Nodes."`
 	Quota      *int      `yaml:"quota" fault:"quota" lasts:"true" min:"0" max:"10000" doc:"Limit the cluster's namespace to this many pods."`
 	SlowPull   *SlowPull `yaml:"slowPull" fault:"slow-pull" lasts:"true" doc:"Make image pulls slow."`
-	FailPull   string    `yaml:"failPull" fault:"fail-pull" lasts:"true" doc:"Fail pulls of images whose name contains this."`
+	FailPull   string    `yaml:"failPull" fault:"fail-pull" lasts:"true" doc:"Fail pulls of this image, as in valkey/valkey:9.1.0, or of all."`
 	ReuseIPs   bool      `yaml:"reuseIPs" fault:"reuse-ips" lasts:"true" doc:"Give each new pod the address that was freed last."`
 	Sidecar    bool      `yaml:"sidecar" fault:"sidecar" lasts:"true" doc:"Inject a mesh's container into new pods."`
 
@@ -106,8 +106,8 @@ func (s *Step) verbs() (set []Verb) {
 	return set
 }
 
-// HealAll is the value of Heal that ends everything.
-const HealAll = "all"
+// Everything is the value of Heal that ends every fault, and of FailPull that fails every pull.
+const Everything = "all"
 
 // Certificate is a TLS Secret to generate. Authorities are made up on first mention.
 type Certificate struct {
@@ -166,7 +166,7 @@ type Lag struct {
 
 // SlowPull is a delay in pulling images.
 type SlowPull struct {
-	Image string   `yaml:"image" doc:"Only images whose name contains this."`
+	Image string   `yaml:"image" doc:"Only this image, as in valkey/valkey:9.1.0."`
 	Takes Duration `yaml:"takes" required:"true"`
 }
 

@@ -132,3 +132,26 @@ func (c *Cluster) Member(name string) *Member {
 	}
 	return nil
 }
+
+// Refresh returns the truth in which each of before has become the server at the same place in after.
+// Clusters with no change are shared, and with no change at all it is t itself.
+func (t *Truth) Refresh(at time.Duration, before, after []*Server) *Truth {
+	next := t
+	for i, server := range after {
+		if server == before[i] {
+			continue
+		}
+		if next == t {
+			next = &Truth{At: at, Clusters: slices.Clone(t.Clusters), Hosts: t.Hosts}
+		}
+		for c, cluster := range next.Clusters {
+			if m, found := cluster.search(server.Pod.Name); found && cluster.Members[m].Server == before[i] {
+				if cluster == t.Clusters[c] {
+					next.Clusters[c] = &Cluster{Key: cluster.Key, Object: cluster.Object, Members: slices.Clone(cluster.Members)}
+				}
+				next.Clusters[c].Members[m].Server = server
+			}
+		}
+	}
+	return next
+}

@@ -1,13 +1,14 @@
 package world
 
 import (
+	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 )
 
-// FaultKind names a fault. What can be done through the API (deleting, evicting, cordoning,
-// tainting, editing) the runner does through Kube.
+// FaultKind names a fault. Deleting, evicting and editing the runner does through Kube.
 type FaultKind string
 
 // Faults of servers and of the network.
@@ -46,13 +47,18 @@ const (
 	// HostIsolated cuts Hosts off from everything but each other, the API server and the
 	// operator included. Their servers run on.
 	HostIsolated FaultKind = "node-isolated"
-	// NoCapacity leaves no room for new pods on Hosts (with none, anywhere).
+	// Cordon marks Hosts unschedulable, and Drain evicts their pods too.
+	Cordon FaultKind = "cordon"
+	Drain  FaultKind = "drain"
+	// Taint gives Hosts a taint with the key Name and Effect.
+	Taint FaultKind = "taint"
+	// NoCapacity leaves no room for new pods on Hosts.
 	NoCapacity FaultKind = "no-capacity"
 	// Quota limits the namespace Name to Count pods.
 	Quota FaultKind = "quota"
-	// SlowPull makes pulls of images whose name contains Name take Delay.
+	// SlowPull makes pulls of the image Name (if empty, of any) take Delay.
 	SlowPull FaultKind = "slow-pull"
-	// FailPull makes pulls of images whose name contains Name fail.
+	// FailPull makes pulls of the image Name (if empty, of any) fail.
 	FailPull FaultKind = "fail-pull"
 	// ReuseIPs gives each new pod the address that was freed last.
 	ReuseIPs FaultKind = "reuse-ips"
@@ -91,4 +97,26 @@ type Fault struct {
 	Count             int
 	Percent           int
 	Slot              int
+	Effect            corev1.TaintEffect
+}
+
+// Faults are those in force, oldest first.
+type Faults []Fault
+
+// With returns the faults in force once fault has begun or ended.
+func (f Faults) With(fault Fault) Faults {
+	if fault.End {
+		return slices.DeleteFunc(f, func(other Fault) bool { return other.Serial == fault.Serial })
+	}
+	return append(f, fault)
+}
+
+// Last returns the newest fault of a kind, or nil.
+func (f Faults) Last(kind FaultKind) *Fault {
+	for i := len(f) - 1; i >= 0; i-- {
+		if f[i].Kind == kind {
+			return &f[i]
+		}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"net/netip"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -26,6 +27,8 @@ type Observer interface {
 type Pass struct {
 	controllers.Pass
 	At time.Duration
+	// Began is when it began. A world that cannot tell leaves it zero.
+	Began time.Duration
 	// Serial is the Call.Pass of its calls.
 	Serial uint64
 }
@@ -65,9 +68,10 @@ type Call struct {
 	// Failed is true if the call had no effect, whatever the operator was told.
 	Failed bool
 
-	// Pass tells the calls of one pass from those of others, and Looked is the truth when that
-	// pass began. A world that cannot tell passes apart leaves both zero.
+	// Pass tells the calls of one pass from those of others. Began is when that pass began, and
+	// Looked the truth then. A world that cannot tell passes apart leaves all three zero.
 	Pass   uint64
+	Began  time.Duration
 	Looked *Truth
 
 	// Object is what a write to Kubernetes sent. It is nil for a command to Valkey.
@@ -75,6 +79,8 @@ type Call struct {
 
 	// Target is whom a command was meant for.
 	Target admin.Target
+	// Peers are the argument of Meet.
+	Peers []netip.AddrPort
 	// Mode is the argument of Failover.
 	Mode admin.FailoverMode
 	// IDs are the arguments of Forget and Replicate.

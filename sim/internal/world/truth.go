@@ -80,3 +80,6 @@ type Details struct {
 	// Certificate is the leaf that it serves, as DER.
 	Certificate []byte
 }
+
+// SameSlice reports whether a and b are one and the same list, which is quicker than comparing them.
+func SameSlice[T any](a, b []T) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }

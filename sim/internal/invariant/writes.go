@@ -1,0 +1,158 @@
+package invariant
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
+)
+
+// meaning is the step that a write is part of.
+type meaning string
+
+const (
+	adding      meaning = "adding members"
+	removing    meaning = "removing members"
+	introducing meaning = "introducing members"
+	forgetting  meaning = "forgetting members"
+	assigning   meaning = "assigning slots"
+	attaching   meaning = "attaching replicas"
+	handingOver meaning = "handing over"
+	promoting   meaning = "promoting"
+	migrating   meaning = "migrating slots"
+	cancelling  meaning = "cancelling migrations"
+	copying     meaning = "copying functions"
+)
+
+// Settings, ACLs and the upkeep of objects go with any step, and so have no meaning of their own.
+var meanings = map[world.Verb]meaning{
+	world.Meet: introducing, world.Forget: forgetting, world.Replicate: attaching,
+	world.SetConfigEpoch: assigning, world.AddSlots: assigning, world.ClaimSlots: assigning,
+	world.MigrateSlots: migrating, world.CancelMigrations: cancelling, world.LoadLibrary: copying,
+}
+
+// oneStep lists the pairs that are one step of meaning, in the order in which they must come.
+var oneStep = [][]meaning{
+	{removing, promoting}, // fence a lost primary, then take over
+	{forgetting, removing},
+}
+
+type passWrites struct{ meanings []meaning }
+
+func meaningOf(call world.Call) meaning {
+	kind := kube.KindOf(call.Object)
+	switch ofMember := kind == kube.Pod || kind == kube.ValkeyNode; {
+	case call.Verb == world.Create && ofMember:
+		return adding
+	case call.Verb == world.Delete && ofMember:
+		return removing
+	case call.Verb == world.Failover && call.Mode == admin.Coordinated:
+		return handingOver
+	case call.Verb == world.Failover:
+		return promoting
+	}
+	return meanings[call.Verb]
+}
+
+func (c *Checker) notePassWrite(call world.Call) {
+	step := meaningOf(call)
+	if step == "" || call.Pass == 0 {
+		return
+	}
+	if c.passes[call.Pass] == nil {
+		c.passes[call.Pass] = &passWrites{}
+	}
+	writes := c.passes[call.Pass]
+	if slices.Contains(writes.meanings, step) {
+		return
+	}
+	writes.meanings = append(writes.meanings, step)
+	if len(writes.meanings) > 1 && !slices.ContainsFunc(oneStep, func(pair []meaning) bool { return slices.Equal(pair, writes.meanings) }) {
+		c.fail(OneAction, "one pass took several steps: %v", writes.meanings)
+	}
+}
+
+func (c *Checker) checkOneAction(pass world.Pass) {
+	if writes := c.passes[pass.Serial]; writes != nil && pass.Action == "" {
+		c.fail(OneAction, "a pass that reports no action was %s", writes.meanings[0])
+	}
+	delete(c.passes, pass.Serial)
+}
+
+// shortestPassword keeps a password that a scenario chose, such as "a", from matching ordinary text.
+const shortestPassword = 8
+
+// checkPasswords learns the system passwords from their Secret, and looks for them in all else that is written.
+func (c *Checker) checkPasswords(call world.Call) {
+	if call.Target.User == admin.OperatorUser {
+		c.learn(call.Target.Password)
+	}
+	if secret, isSecret := call.Object.(*corev1.Secret); isSecret && strings.HasSuffix(secret.Name, "-operator-auth") {
+		c.learn(string(secret.Data["operator-password"]))
+		c.learn(string(secret.Data["repl-password"]))
+		return
+	}
+	if call.Object == nil {
+		return
+	}
+	if call.Verb == world.Relabel {
+		for _, value := range call.Object.GetAnnotations() {
+			c.checkText(value, "an annotation")
+		}
+		for _, value := range call.Object.GetLabels() {
+			c.checkText(value, "a label")
+		}
+		return
+	}
+	var text []byte
+	var err error
+	if builtIn, hasProto := call.Object.(interface{ Marshal() ([]byte, error) }); hasProto && !isCustom(kube.KindOf(call.Object)) {
+		text, err = builtIn.Marshal()
+	} else {
+		text, err = json.Marshal(call.Object)
+	}
+	if err != nil || slices.ContainsFunc(c.passwords, func(password string) bool { return bytes.Contains(text, []byte(password)) }) {
+		c.fail(PasswordsSecret, "%s holds a system password", Describe(call))
+	}
+}
+
+// isCustom tells the kinds whose Marshal method is only that of their metadata.
+func isCustom(kind kube.Kind) bool { return strings.HasPrefix(string(kind), "Valkey") }
+
+func (c *Checker) learn(password string) {
+	if len(password) >= shortestPassword && !slices.Contains(c.passwords, password) {
+		c.passwords = append(c.passwords, password)
+	}
+}
+
+func (c *Checker) checkText(text, where string) {
+	if slices.ContainsFunc(c.passwords, func(password string) bool { return strings.Contains(text, password) }) {
+		c.fail(PasswordsSecret, "%s holds a system password", where)
+	}
+}
+
+// Describe writes a call on one line.
+func Describe(call world.Call) string {
+	if call.Object != nil {
+		return fmt.Sprintf("%s %s %s", call.Verb, kube.KindOf(call.Object), call.Object.GetName())
+	}
+	words := []string{string(call.Verb), string(call.Mode), call.Slots.String()}
+	for _, id := range call.IDs {
+		words = append(words, string(id))
+	}
+	for _, move := range call.Moves {
+		words = append(words, fmt.Sprintf("%s>%s", move.Slots, move.To))
+	}
+	to := string(call.Target.ID)
+	if to == "" {
+		to = call.Target.Addr.String()
+	}
+	return strings.Join(append(slices.DeleteFunc(words, func(word string) bool { return word == "" }), "to", to), " ")
+}
