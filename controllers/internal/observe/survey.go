@@ -17,9 +17,13 @@ import (
 // Only that shows a slot left open by hand; larger clusters find one before they act.
 const smallCluster = 12
 
-// lastWordTimeout is how long a member that Kubernetes calls dead has to prove otherwise. Its address
-// has usually gone with it, so the wait is spent in full, and adds to every failover.
-const lastWordTimeout = 25 * time.Millisecond
+// An address goes with its pod, so the wait for a member that has stopped is spent in full.
+const (
+	// lastWordTimeout is how long a member that has exited has to prove otherwise. It adds to every failover.
+	lastWordTimeout = 25 * time.Millisecond
+	// leavingTimeout is for a retired member, which may stop at any moment.
+	leavingTimeout = 150 * time.Millisecond
+)
 
 var errNotAsked = errors.New("it has no server to ask")
 
@@ -117,9 +121,9 @@ func agrees(m, witness *model.Member) bool {
 }
 
 func (v *survey) inspect(ctx context.Context, m *model.Member) error {
-	if expectedDead(m) {
+	if timeout := shortTimeout(m); timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, lastWordTimeout)
+		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
 	report, err := v.Valkey.Inspect(ctx, v.s.Target(m))
@@ -143,12 +147,16 @@ func (v *survey) inspect(ctx context.Context, m *model.Member) error {
 	return nil
 }
 
-// expectedDead is false for a pod that has merely vanished: a forced delete leaves its server running.
-func expectedDead(m *model.Member) bool {
-	if m.Pod == nil {
-		return m.Leaving()
+// shortTimeout is 0 for a member that gets the usual time, such as one whose pod has merely
+// vanished: a forced delete leaves its server running.
+func shortTimeout(m *model.Member) time.Duration {
+	switch {
+	case m.Pod == nil && m.Leaving() || m.Pod != nil && serverStatus(m.Pod).State.Terminated != nil:
+		return lastWordTimeout
+	case m.Leaving() && m.Terminating:
+		return leavingTimeout
 	}
-	return serverStatus(m.Pod).State.Terminated != nil
+	return 0
 }
 
 func (v *survey) view(ctx context.Context, m *model.Member) error {
