@@ -8,6 +8,8 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
@@ -62,11 +64,9 @@ func (r *clusterReconciler) pass(ctx context.Context, cluster *v1alpha1.ValkeyCl
 		result.Pass = r.act(ctx, look, &decision, problem)
 		return result
 	}
-	result.Rule, result.Reason = decision.Wait.Rule, decision.Wait.Reason
-	if problem != "" {
-		result.Reason = problem
-	} else if result.Reason == "" && look.Cluster.Status.State == v1alpha1.StateCreating {
-		result.Reason = look.Cluster.Status.Message
+	result.Rule = decision.Wait.Rule
+	if c := meta.FindStatusCondition(look.Cluster.Status.Conditions, v1alpha1.ConditionProgressing); c.Status == metav1.ConditionTrue {
+		result.Reason = c.Message
 	}
 	result.wake, result.blocked = decision.Wake, decision.Wait.Blocked || problem != ""
 	return result

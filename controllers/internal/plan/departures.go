@@ -85,6 +85,8 @@ func (p *planner) giveUpLost() {
 		// A pod that is being deleted on a silent Node would stay for as long as the Node does.
 		overdue := p.lasted("lost/"+m.Name, "", lostPatience) || m.Health == model.Lost && m.HostSilent && !m.Present()
 		switch {
+		case !overdue && m.ID == "":
+			p.wait("%s has yet to answer", m.Name)
 		case !overdue || !p.dispensable(m):
 			p.wait("%s may yet recover: %s", m.Name, why)
 		case m.HostSilent && !m.IsUp() && p.forgettable(m):

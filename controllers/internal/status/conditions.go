@@ -97,7 +97,7 @@ func degraded(s *model.Snapshot) condition {
 	return no(kind, "ReplicasSynced", "no shard lacks a synced replica")
 }
 
-func progressing(s *model.Snapshot, decision *plan.Decision, upkeep string) condition {
+func progressing(s *model.Snapshot, decision *plan.Decision, upkeep string, forming bool) condition {
 	const kind = v1alpha1.ConditionProgressing
 	switch {
 	case upkeep != "":
@@ -108,8 +108,10 @@ func progressing(s *model.Snapshot, decision *plan.Decision, upkeep string) cond
 		return yes(kind, "Working", decision.Step.Reason)
 	case decision.Wait.Reason != "":
 		return yes(kind, "Waiting", decision.Wait.Reason)
-	case s.TargetSpec != nil:
+	case forming:
 		return yes(kind, "Waiting", "the cluster is forming")
+	case int(s.Cluster.Spec.Shards) != s.ShardCount || int(s.Cluster.Spec.ReplicasPerShard) != s.Replicas:
+		return yes(kind, "Waiting", "the cluster has formed, and is to change size")
 	}
 	return no(kind, "Settled", "nothing is left to do")
 }

@@ -52,7 +52,9 @@ func Of(s *model.Snapshot, decision *plan.Decision, upkeep string) v1alpha1.Valk
 	}
 
 	ready, degraded, acl, tls := ready(s), degraded(s), aclApplied(s, decision), tlsReady(s)
-	progressing, resolved := progressing(s, decision, upkeep), resolved(s)
+	// Clients connect once they see Active, so their users must be there by then.
+	forming := s.TargetSpec != nil && (!ready.holds() || degraded.holds() || int(status.Shards) != s.ShardCount || acl.reason == reasonApplying)
+	progressing, resolved := progressing(s, decision, upkeep, forming), resolved(s)
 	for _, c := range []condition{ready, degraded, progressing, resolved, acl, tls, zoneResilient(s)} {
 		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
 			Type: c.kind, Status: c.status, Reason: c.reason, Message: clip(c.message),
@@ -60,10 +62,8 @@ func Of(s *model.Snapshot, decision *plan.Decision, upkeep string) v1alpha1.Valk
 		})
 	}
 
-	// Clients connect once they see Active, so their users must be there by then.
-	formed := ready.holds() && !degraded.holds() && int(status.Shards) == s.ShardCount && acl.reason != reasonApplying
 	status.State = v1alpha1.StateActive
-	if s.TargetSpec != nil && !formed {
+	if forming {
 		status.State, status.TargetSpec = v1alpha1.StateCreating, s.TargetSpec
 	}
 	switch {
