@@ -44,6 +44,7 @@ type Fleet struct {
 	// changedAt is when a server last changed in more than its keys.
 	changedAt time.Time
 	changed   bool
+	version   uint64
 }
 
 // New returns a fleet with no server, whose clock stands at epoch.
@@ -106,8 +107,9 @@ func (f *Fleet) moveTo(at time.Time) {
 
 // Changed reports whether any server has changed, in more than its keys, since it was last asked.
 func (f *Fleet) Changed() bool {
-	changed := f.changed
-	f.changed = false
+	version := f.network.Version()
+	changed := f.changed || version != f.version
+	f.changed, f.version = false, version
 	return changed
 }
 

@@ -73,10 +73,7 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (_ *record.
 	r := &run{
 		ctx: ctx, scenario: s, kind: options.World, checker: invariant.New(options.World.Exact),
 		keys: s.Clusters(), nodes: map[string]int{}, authorities: map[string]*testcert.Pair{},
-		result: &record.Result{
-			Scenario: s.Name, Description: s.Description, World: options.World.Name, Seed: cmp.Or(options.Seed, s.Seed, 1),
-			Faults: map[string]int{}, Rules: map[string]int{},
-		},
+		result: Blank(s, options),
 	}
 	for _, key := range r.keys {
 		r.clusters = append(r.clusters, &cluster{Family: r.checker.Tree.Family(key), actions: map[string]int{}})
@@ -95,6 +92,14 @@ func Run(ctx context.Context, s *scenario.Scenario, options Options) (_ *record.
 		return nil, err
 	}
 	return r.result, r.conclude()
+}
+
+// Blank returns the result of a run that has yet to begin.
+func Blank(s *scenario.Scenario, options Options) *record.Result {
+	return &record.Result{
+		Scenario: s.Name, Description: s.Description, World: options.World.Name, Seed: cmp.Or(options.Seed, s.Seed, 1),
+		Faults: map[string]int{}, Rules: map[string]int{},
+	}
 }
 
 func (r *run) play() error {

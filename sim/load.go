@@ -1,0 +1,44 @@
+package sim
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/valkeyoperator/valkey-operator/scenarios"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/scenario"
+)
+
+const extension = ".yaml"
+
+// Names lists the built-in scenarios, the regressions last.
+func Names() (names []string) {
+	for _, pattern := range []string{"*" + extension, "regressions/*" + extension} {
+		files, _ := fs.Glob(scenarios.Files, pattern) // Only a malformed pattern fails.
+		for _, file := range files {
+			names = append(names, strings.TrimSuffix(file, extension))
+		}
+	}
+	return names
+}
+
+// Load reads the built-in scenario of this name or, if there is none, the file. Its errors are *FileError.
+func Load(nameOrFile string) (*Scenario, error) {
+	var file fs.File
+	var err error
+	if slices.Contains(Names(), nameOrFile) {
+		nameOrFile += extension
+		file, err = scenarios.Files.Open(nameOrFile)
+	} else {
+		file, err = os.Open(nameOrFile)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, &FileError{File: nameOrFile, Cause: "neither a file nor a built-in scenario; valkey-sim list names those"}
+	} else if err != nil {
+		return nil, &FileError{File: nameOrFile, Cause: errors.Unwrap(err).Error()}
+	}
+	defer func() { _ = file.Close() }()
+	return scenario.Parse(nameOrFile, file)
+}
