@@ -15,6 +15,7 @@ import (
 
 const (
 	inOperatorNamespace = "--namespace=valkey-operator"
+	addressFlags        = `"--metrics-bind-address=:8080","--health-probe-bind-address=:8081"`
 	installedKinds      = "deployments,serviceaccounts,configmaps,secrets,clusterroles,clusterrolebindings,customresourcedefinitions"
 )
 
@@ -62,9 +63,10 @@ func testInstallAgain(t *testing.T, plane *kubetest.ControlPlane) {
 	g := NewWithT(t)
 	plane.Admin.Must(t, "patch", "configmap", "valkey-operator-config", inOperatorNamespace, "-p", `{"data":{"defaultZoneSpread":"required"}}`)
 	revisions := func() string {
-		return plane.Admin.Must(t, "get", "-f", "crds.json", "-f", "operator.yaml", "-f", "roles.yaml", "-o", "jsonpath={..resourceVersion}")
+		return plane.Admin.Must(t, "get", "-f", "crds.json", "-f", "operator.yaml", "-f", "roles.yaml", "-o", "jsonpath={.items[*].metadata.resourceVersion}")
 	}
 	before := revisions()
+	g.Expect(strings.Fields(before)).To(HaveLen(14))
 
 	plane.Admin.Must(t, "apply", "-f", "crds.json", "-f", "operator.yaml", "-f", "roles.yaml")
 
@@ -111,14 +113,14 @@ func testChart(t *testing.T, plane *kubetest.ControlPlane) {
 	}
 
 	g.Expect(helm("install", "valkey-operator", "./chart", "--create-namespace")).To(ContainSubstring("STATUS: deployed"))
-	g.Expect(deployed("{.spec.replicas} {..image} {..args}")).To(Equal("1 valkey-operator:dev "))
+	g.Expect(deployed("{.spec.replicas} {..image} {..args}")).To(Equal(`1 valkey-operator:dev [` + addressFlags + `]`))
 	g.Expect(admin.Kubectl("auth", "can-i", "create", "pods", "--as=system:serviceaccount:operators:valkey-operator")).To(Equal("yes\n"))
 
 	upgrade := func(values string) (string, error) {
 		return helm("upgrade", "valkey-operator", "./chart", "--set", values)
 	}
 	g.Expect(upgrade("replicas=2,leaderElect=true,image.repository=team/operator,image.tag=v2,defaultZoneSpread=required")).To(ContainSubstring("REVISION: 2"))
-	g.Expect(deployed("{.spec.replicas} {..image} {..args}")).To(Equal(`2 team/operator:v2 ["--leader-elect"]`))
+	g.Expect(deployed("{.spec.replicas} {..image} {..args}")).To(Equal(`2 team/operator:v2 [` + addressFlags + `,"--leader-elect"]`))
 	g.Expect(admin.Must(t, "get", "configmap", "valkey-operator-config", "--namespace=operators", "-o", "jsonpath={.data.defaultZoneSpread}")).To(Equal("required"))
 
 	for values, cause := range map[string]string{

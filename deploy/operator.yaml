@@ -123,6 +123,9 @@ spec:
         - name: operator
           image: "valkey-operator:dev"
           imagePullPolicy: IfNotPresent
+          args:
+            - --metrics-bind-address=:8080
+            - --health-probe-bind-address=:8081
           env:
             - name: POD_NAMESPACE
               valueFrom:

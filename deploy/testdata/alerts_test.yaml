@@ -131,15 +131,15 @@ tests:
   - name: an action warns when it keeps failing
     interval: 1m
     input_series:
-      - series: 'valkey_operator_action_errors_total{namespace="shop", cluster="orders", action="add-members"}'
+      - series: 'valkey_operator_action_errors_total{namespace="shop", cluster="orders", action="AddMembers"}'
         values: 0 1x20 2+1x30
     alert_rule_test:
       - {alertname: ValkeyActionsFailing, eval_time: 20m, exp_alerts: []}
       - alertname: ValkeyActionsFailing
         eval_time: 45m
         exp_alerts:
-          - exp_labels: {severity: warning, namespace: shop, cluster: orders, action: add-members}
-            exp_annotations: {summary: "add-members keeps failing for shop/orders; its Events say why"}
+          - exp_labels: {severity: warning, namespace: shop, cluster: orders, action: AddMembers}
+            exp_annotations: {summary: "AddMembers keeps failing for shop/orders; its Events say why"}
 
   - name: a certificate warns from 14 days before its end
     interval: 1m

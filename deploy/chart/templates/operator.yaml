@@ -167,8 +167,11 @@ spec:
         - name: operator
           image: {{ printf "%s:%s" .Values.image.repository (default .Chart.AppVersion .Values.image.tag) | quote }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - --metrics-bind-address=:8080
+            - --health-probe-bind-address=:8081
           {{- if .Values.leaderElect }}
-          args: [--leader-elect]
+            - --leader-elect
           {{- end }}
           env:
             - name: POD_NAMESPACE
