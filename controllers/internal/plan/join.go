@@ -37,7 +37,7 @@ func (p *planner) meet() {
 			return sociable(other) && !m.Knows(other) && (other.Knows(m) || other.Serial < m.Serial)
 		})
 		if len(strangers) > 0 {
-			p.wait("%s has yet to meet %s", m.Name, names(strangers))
+			p.awaitMeeting(m, strangers)
 		}
 		strangers = slices.DeleteFunc(strangers, func(other *model.Member) bool { return greeting(m, other.Addr) })
 		if len(strangers) > 0 {
@@ -46,7 +46,6 @@ func (p *planner) meet() {
 		}
 	}
 	if len(hosts) == 0 {
-		p.within(p.rule, betweenMeetings.most)
 		return
 	}
 	// A member that prefers hostnames would redirect to "?" for a newcomer that has none.
@@ -59,15 +58,20 @@ func (p *planner) meet() {
 		tried = v1alpha1.Timer{Key: p.rule, Subject: subject}
 	}
 	if !p.due(tried, betweenMeetings) {
-		if tried.Attempts > 2 {
-			p.blocked("%s cannot meet %s: is the cluster bus (port %d) blocked?", hosts[0].Name, names(peers[0]), admin.BusPort)
-		}
 		return
 	}
 	p.act(Step{
 		Action: Meet{peers}, Members: hosts, attempts: []v1alpha1.Timer{p.another(tried)},
 		Reason: names(hosts) + " must know every member",
 	})
+}
+
+func (p *planner) awaitMeeting(m *model.Member, strangers []*model.Member) {
+	if p.recall(p.rule).Attempts > 1 {
+		p.blocked("%s cannot meet %s: is the cluster bus (port %d) blocked?", m.Name, names(strangers), admin.BusPort)
+	} else {
+		p.wait("%s has yet to meet %s", m.Name, names(strangers))
+	}
 }
 
 // greeting reports whether the member has a handshake with the address under way.
