@@ -5,10 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/valkeyoperator/valkey-operator/scenarios"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/scenario"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/search"
 )
 
 const extension = ".yaml"
@@ -24,8 +26,16 @@ func Names() (names []string) {
 	return names
 }
 
-// Load reads the built-in scenario of this name or, if there is none, the file. Its errors are *FileError.
+// Load reads the built-in scenario of this name or, if there is none, the file.
+// "seed:N" is the scenario that the search draws from seed N. Its errors are *FileError.
 func Load(nameOrFile string) (*Scenario, error) {
+	if digits, drawn := strings.CutPrefix(nameOrFile, "seed:"); drawn {
+		seed, err := strconv.ParseUint(digits, 10, 64)
+		if err != nil || seed == 0 {
+			return nil, &FileError{File: nameOrFile, Cause: "a seed is a whole number from 1"}
+		}
+		return search.Draw(seed), nil
+	}
 	var file fs.File
 	var err error
 	if slices.Contains(Names(), nameOrFile) {

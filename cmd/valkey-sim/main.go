@@ -51,7 +51,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Use: "valkey-sim", Short: "Rehearse changes and failures against the Valkey operator",
 		Version: version.String(), SilenceUsage: true, SilenceErrors: true,
 	}
-	root.AddCommand(runCommand(), listCommand(), upCommand(), schemaCommand())
+	root.AddCommand(runCommand(), listCommand(), exploreCommand(), upCommand(), schemaCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -80,7 +80,7 @@ func runCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "run NAME_OR_FILE",
 		Short: "Play a scenario, and print its timeline and verdict",
-		Long:  "Play a scenario, and print its timeline and verdict.\nExit 0 on a pass, 1 on a failed expectation or invariant, 2 on a bad file, 3 if the world cannot run.",
+		Long:  "Play a scenario, and print its timeline and verdict. seed:N plays what explore draws from seed N.\nExit 0 on a pass, 1 on a failed expectation or invariant, 2 on a bad file, 3 if the world cannot run.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			if options.World, err = sim.ParseWorld(world); err != nil {

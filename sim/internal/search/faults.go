@@ -1,0 +1,128 @@
+package search
+
+import (
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/sim/internal/scenario"
+)
+
+type step = scenario.Step
+
+// damages end, freeze or cut off servers.
+var damages = []func(dice) move{
+	func(d dice) move { return do(step{Crash: d.members()}) },
+	func(d dice) move { return d.lasting(step{Hang: d.members()}) },
+	func(d dice) move { return do(step{DeletePod: d.members()}) },
+	func(d dice) move { return do(step{Evict: d.members()}) },
+	func(d dice) move { return d.lasting(step{NodeDown: d.nodes()}) },
+	func(d dice) move { return d.lasting(step{NodeIsolated: d.nodes()}) },
+	func(d dice) move {
+		i := d.IntN(d.plan.zones)
+		return do(step{AddNodes: new(zone(i, 1))}, step{RemoveNodes: place(scenario.NodeName(zoneName(i), 1+d.IntN(d.plan.nodes)))})
+	},
+	func(d dice) move {
+		cut := &scenario.Partition{Members: oneOf(d, d.members(), d.members(), d.nodes()), OneWay: d.chance(0.3)}
+		if d.chance(0.3) {
+			cut.From = d.members()
+		}
+		return d.lasting(step{Partition: cut})
+	},
+	// These faults are harmless alone, so each comes with the crash that makes it matter.
+	func(d dice) move {
+		return do(step{ReuseIPs: true}, step{Crash: d.members()})
+	},
+	func(d dice) move {
+		shard := d.IntN(d.cluster.shards)
+		lag := &scenario.Lag{Members: who(oneOf(d, scenario.Replica, scenario.LastReplica), shard), By: d.between(time.Second, 4*time.Second)}
+		return do(step{ReplicationLag: lag, For: scenario.Duration(20 * time.Second)}, sleep(lag.By), step{Crash: who(scenario.Primary, shard)})
+	},
+}
+
+// hindrances slow the operator down or mislead it, and excuse no loss.
+var hindrances = []func(dice) move{
+	func(d dice) move {
+		return d.lasting(step{OperatorPartition: oneOf(d, d.members(), d.nodes(), who(scenario.All, scenario.AnyShard))})
+	},
+	func(d dice) move { return d.lasting(step{SlowSync: d.between(time.Second, 40*time.Second)}) },
+	func(d dice) move {
+		return d.lasting(step{ReplicationLag: &scenario.Lag{Members: d.members(), By: d.between(20*time.Millisecond, 2*time.Second)}})
+	},
+	func(d dice) move { return d.duringResize(step{FailMigrations: true}) },
+	func(d dice) move { return d.duringResize(step{StallMigrations: true}) },
+	func(d dice) move { return d.duringResize(step{LoadFunction: "library"}) },
+	func(d dice) move { return d.lasting(step{NoCapacity: d.nodes()}) },
+	func(d dice) move {
+		return d.lasting(step{Quota: new(d.IntN(d.cluster.shards*(d.cluster.replicas+1) + 3))})
+	},
+	func(d dice) move {
+		return d.lasting(step{SlowPull: &scenario.SlowPull{Takes: d.between(2*time.Second, time.Minute)}})
+	},
+	func(d dice) move { return d.lasting(step{FailPull: scenario.Everything}) },
+	func(dice) move { return do(step{ReuseIPs: true}) },
+	func(dice) move { return do(step{Sidecar: true}) },
+	func(dice) move { return do(step{AddUser: "by_hand"}) },
+	func(d dice) move { return d.lasting(step{OpenSlot: who(scenario.Primary, d.IntN(d.cluster.shards))}) },
+	func(d dice) move { return d.lasting(step{Stranger: d.member()}) },
+	func(d dice) move { return d.lasting(step{OperatorDown: true}) },
+	func(d dice) move { return do(step{RestartOperator: &scenario.Restart{BeforeWrite: d.IntN(40)}}) },
+	func(d dice) move { return do(step{RestartOperator: &scenario.Restart{BeforeWrite: d.IntN(12)}}) },
+	func(d dice) move { return d.lingering(step{SecondOperator: true}) },
+	func(d dice) move {
+		return d.lingering(step{StaleCache: d.between(200*time.Millisecond, 15*time.Second)})
+	},
+	func(d dice) move { return d.lingering(step{APIErrors: oneOf(d, 2, 10, 30)}) },
+	func(d dice) move { return d.lingering(step{LostReplies: oneOf(d, 5, 20, 50)}) },
+}
+
+// lasting spans the time-outs that matter: the node time-out, the Lease, a lost replica's and a lost shard's.
+func (d dice) lasting(fault step) move {
+	fault.For = d.between(time.Second, 150*time.Second)
+	return do(fault)
+}
+
+// lingering is for faults that need other things to happen meanwhile.
+func (d dice) lingering(fault step) move {
+	fault.For = d.between(15*time.Second, 2*time.Minute)
+	return do(fault)
+}
+
+func (d dice) duringResize(fault step) move {
+	if fault.Verb().Lasts {
+		fault.For = d.between(5*time.Second, 2*time.Minute)
+	}
+	return do(fault, patchCluster(object{"shards": int64(d.shards())}))
+}
+
+func who(who scenario.Who, shard int) scenario.Victims {
+	return scenario.Victims{{Who: who, Shard: shard}}
+}
+
+func place(name string) scenario.Victims {
+	return scenario.Victims{{Place: name, Shard: scenario.AnyShard}}
+}
+
+func (d dice) member() scenario.Victims {
+	if d.chance(0.25) {
+		return who(oneOf(d, scenario.Newest, scenario.Newest, scenario.Syncing, scenario.MigratingMember), scenario.AnyShard)
+	}
+	return who(oneOf(d, scenario.Primary, scenario.Primary, scenario.Replica), d.IntN(d.cluster.shards))
+}
+
+func (d dice) members() scenario.Victims {
+	switch d.weighted(65, 17, 10, 8) {
+	case 0:
+		return d.member()
+	case 1:
+		return append(d.member(), d.member()...)
+	case 2:
+		return who(scenario.Members, d.IntN(d.cluster.shards))
+	}
+	return who(scenario.Primaries, scenario.AnyShard)
+}
+
+func (d dice) nodes() scenario.Victims {
+	if d.chance(0.3) {
+		return place(zoneName(d.IntN(d.plan.zones)))
+	}
+	return d.member()
+}
