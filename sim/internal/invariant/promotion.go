@@ -94,7 +94,7 @@ func (w *watch) checkEmptyHeir(m moment, heir *world.Member, holds func(*world.M
 	patience := w.checker.Menu.Patience()
 	for _, other := range m.late.Where(holds) {
 		s := w.standingOf(other)
-		if other.Name == heir.Name || s.passedOver && len(other.Server.Slots) > 0 {
+		if other.Name == heir.Name || other.Server == nil || s.passedOver && len(other.Server.Slots) > 0 {
 			continue
 		}
 		kept := m.throughout(func(cluster *world.Cluster) bool {

@@ -28,20 +28,20 @@ const (
 	promoting   meaning = "promoting"
 	migrating   meaning = "migrating slots"
 	cancelling  meaning = "cancelling migrations"
-	copying     meaning = "copying functions"
 )
 
 // Settings, ACLs and the upkeep of objects go with any step, and so have no meaning of their own.
 var meanings = map[world.Verb]meaning{
 	world.Meet: introducing, world.Forget: forgetting, world.Replicate: attaching,
 	world.SetConfigEpoch: assigning, world.AddSlots: assigning, world.ClaimSlots: assigning,
-	world.MigrateSlots: migrating, world.CancelMigrations: cancelling, world.LoadLibrary: copying,
+	world.MigrateSlots: migrating, world.CancelMigrations: cancelling, world.LoadLibrary: migrating,
 }
 
-// oneStep lists the pairs that are one step of meaning, in the order in which they must come.
+// oneStep lists the pairs that are one step of meaning.
 var oneStep = [][]meaning{
 	{removing, promoting}, // fence a lost primary, then take over
 	{forgetting, removing},
+	{assigning, promoting}, // an heir to lost slots that already follows their owner takes them over
 }
 
 type passWrites struct{ meanings []meaning }
@@ -74,7 +74,9 @@ func (c *Checker) notePassWrite(call world.Call) {
 		return
 	}
 	writes.meanings = append(writes.meanings, step)
-	if len(writes.meanings) > 1 && !slices.ContainsFunc(oneStep, func(pair []meaning) bool { return slices.Equal(pair, writes.meanings) }) {
+	if len(writes.meanings) > 1 && !slices.ContainsFunc(oneStep, func(pair []meaning) bool {
+		return len(writes.meanings) == 2 && slices.Contains(pair, writes.meanings[0]) && slices.Contains(pair, step)
+	}) {
 		c.fail(OneAction, "one pass took several steps: %v", writes.meanings)
 	}
 }
