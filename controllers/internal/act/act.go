@@ -52,6 +52,8 @@ func (a Actor) Do(ctx context.Context, step plan.Step) error {
 	case plan.HandOver:
 		return a.each(members, func(m *model.Member, _ int) error { return a.Valkey.Failover(ctx, a.Target(m), admin.Coordinated) })
 
+	case plan.CopyFunctions:
+		return a.each(members, func(m *model.Member, i int) error { return a.loadLibraries(ctx, m, action.Libraries[i]) })
 	case plan.MoveSlots:
 		return a.moveSlots(ctx, members, action.Moves)
 	case plan.CancelMigrations:

@@ -50,51 +50,31 @@ func (a Actor) promote(ctx context.Context, promotion plan.Promotion) error {
 	return a.Valkey.Failover(ctx, a.Target(promotion.Replica), promotion.Mode)
 }
 
-func (a Actor) moveSlots(ctx context.Context, sources []*model.Member, moves []plan.Move) error {
-	givers := map[*model.Member][]*model.Member{}
-	exports := map[*model.Member][]admin.Move{}
-	var targets []*model.Member
-	for _, move := range moves {
-		if givers[move.To] == nil {
-			targets = append(targets, move.To)
-		}
-		givers[move.To] = append(givers[move.To], move.From)
-		exports[move.From] = append(exports[move.From], admin.Move{Slots: move.Slots, To: move.To.ID})
-	}
-	if err := a.each(targets, func(m *model.Member, _ int) error { return a.prepareTarget(ctx, m, givers[m]) }); err != nil {
-		return err
-	}
-	return a.each(sources, func(m *model.Member, _ int) error { return a.Valkey.MigrateSlots(ctx, a.Target(m), exports[m]) })
-}
-
-// prepareTarget gives the target the function libraries, which do not travel with slots, and all
-// its memory back if it had to evict.
-func (a Actor) prepareTarget(ctx context.Context, target *model.Member, sources []*model.Member) error {
-	if limit := render.MaxMemory(target.Template()); target.Report.Settings[admin.MaxMemory] != strconv.FormatInt(limit, 10) {
-		if err := a.limitMemory(ctx, target, limit); err != nil {
+func (a Actor) loadLibraries(ctx context.Context, m *model.Member, libraries []admin.Library) error {
+	for _, library := range libraries {
+		if err := a.Valkey.LoadLibrary(ctx, a.Target(m), library); err != nil {
 			return err
-		}
-	}
-	has, err := a.Valkey.Libraries(ctx, a.Target(target))
-	if err != nil {
-		return err
-	}
-	for _, source := range sources {
-		libraries, err := a.Valkey.Libraries(ctx, a.Target(source))
-		if err != nil {
-			return err
-		}
-		for _, library := range libraries {
-			if slices.ContainsFunc(has, func(own admin.Library) bool { return own.Name == library.Name }) {
-				continue
-			}
-			if err := a.Valkey.LoadLibrary(ctx, a.Target(target), library); err != nil {
-				return err
-			}
-			has = append(slices.Clip(has), library)
 		}
 	}
 	return nil
+}
+
+func (a Actor) moveSlots(ctx context.Context, sources []*model.Member, moves []plan.Move) error {
+	exports := map[*model.Member][]admin.Move{}
+	var shrunk []*model.Member
+	for _, move := range moves {
+		exports[move.From] = append(exports[move.From], admin.Move{Slots: move.Slots, To: move.To.ID})
+		full := strconv.FormatInt(render.MaxMemory(move.To.Template()), 10)
+		if move.To.Report.Settings[admin.MaxMemory] != full && !slices.Contains(shrunk, move.To) {
+			shrunk = append(shrunk, move.To)
+		}
+	}
+	// A target that had to evict gets its memory back only now, or clients would fill it first.
+	err := a.each(shrunk, func(m *model.Member, _ int) error { return a.limitMemory(ctx, m, render.MaxMemory(m.Template())) })
+	if err != nil {
+		return err
+	}
+	return a.each(sources, func(m *model.Member, _ int) error { return a.Valkey.MigrateSlots(ctx, a.Target(m), exports[m]) })
 }
 
 func (a Actor) limitMemory(ctx context.Context, m *model.Member, bytes int64) error {

@@ -59,7 +59,10 @@ type Member struct {
 	Report     admin.Report
 	View       admin.View
 	Migrations []admin.Migration
-	SlotKeys   map[int]int64
+	// Libraries and SlotKeys are read only when slots have to move. Unweighed is true if that failed.
+	Unweighed bool
+	Libraries []admin.Library
+	SlotKeys  map[int]int64
 	// ServesCertificate is true once a handshake has shown the certificate in force.
 	ServesCertificate bool
 

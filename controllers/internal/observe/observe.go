@@ -79,7 +79,7 @@ func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, glanc
 	}
 	s.Topology = model.NewTopology(s.Members)
 	s.Intent = model.NewIntent(s)
-	survey.weighSlots(ctx)
+	survey.prepareMoves(ctx, thorough)
 	if thorough || placementMatters(s) {
 		if err := hosts.findZones(ctx, s, thorough); err != nil {
 			return nil, err

@@ -178,26 +178,6 @@ func (v *survey) migrations(ctx context.Context, m *model.Member) (err error) {
 	return err
 }
 
-// weighSlots counts the keys in each slot, but only if slots have to move and memory is tight
-// enough for their sizes to matter. Without counts, slots are taken to weigh the same.
-func (v *survey) weighSlots(ctx context.Context) {
-	s := v.s
-	var data int64
-	uneven := len(s.Owners) != s.ShardCount
-	for _, m := range s.Owners {
-		data += m.Report.Memory.Data
-		uneven = uneven || m.Slots.Count() > admin.SlotCount/s.ShardCount+1
-	}
-	tight := func(m *model.Member) bool { return m.IsUp() && m.Leads() && !m.Fits(data) }
-	if !uneven || s.Hold != "" || model.First(s.Members, tight) == nil {
-		return
-	}
-	owners := model.Where(s.Owners, (*model.Member).IsUp)
-	v.FanOut(len(owners), func(i int) {
-		owners[i].SlotKeys, _ = v.Valkey.SlotKeys(ctx, s.Target(owners[i]))
-	})
-}
-
 func (v *survey) timedOut() map[string]error {
 	var hung map[string]error
 	for i, err := range v.errs {

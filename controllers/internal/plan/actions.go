@@ -41,6 +41,8 @@ type (
 	Remove struct{}
 	// Forget has everyone forget nodes that are no members.
 	Forget struct{ IDs []admin.NodeID }
+	// CopyFunctions loads its entry of Libraries on each member.
+	CopyFunctions struct{ Libraries [][]admin.Library }
 	// MoveSlots starts one batch of migrations.
 	MoveSlots struct{ Moves []Move }
 	// CancelMigrations cancels what the members export.
@@ -98,6 +100,7 @@ func (HandOver) Kind() string         { return "HandOver" }
 func (Retire) Kind() string           { return "Retire" }
 func (Remove) Kind() string           { return "Remove" }
 func (Forget) Kind() string           { return "Forget" }
+func (CopyFunctions) Kind() string    { return "CopyFunctions" }
 func (MoveSlots) Kind() string        { return "MoveSlots" }
 func (CancelMigrations) Kind() string { return "CancelMigrations" }
 func (Evict) Kind() string            { return "Evict" }

@@ -11,8 +11,12 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 )
 
-// followPatience lets a replica learn of a failover by gossip before it is told.
-const followPatience = 3 * time.Second
+const (
+	// followPatience lets a replica learn of a failover by gossip before it is told.
+	followPatience = 3 * time.Second
+	// syncPatience is how long a sync between versions may take before they are suspected.
+	syncPatience = time.Minute
+)
 
 var betweenMeetings = backoff{first: 2 * time.Second, most: 16 * time.Second}
 
@@ -122,8 +126,8 @@ func (p *planner) attachment(m, primary *model.Member, served bool) string {
 }
 
 func (p *planner) awaitSync(m, primary *model.Member) {
-	if m.Report.Version != primary.Report.Version {
-		p.wait("%s (Valkey %s) is syncing from %s (Valkey %s); a replica cannot load a newer snapshot format than its own",
+	if m.Report.Version != primary.Report.Version && p.lasted("sync/"+m.Name, "", syncPatience) {
+		p.blocked("%s (Valkey %s) has not synced from %s (Valkey %s); a replica cannot load a newer snapshot format than its own",
 			m.Name, m.Report.Version, primary.Name, primary.Report.Version)
 		return
 	}

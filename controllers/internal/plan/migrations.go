@@ -131,9 +131,35 @@ func (p *planner) moveSlots() {
 		p.wait("%s", r.unready)
 	case !p.due(tried, betweenMigrations):
 		p.blocked("slots did not move, and are tried again: %s", p.migrationFailure(tried))
-	default:
+	case !p.copyFunctions():
 		p.startMigrations(tried)
 	}
+}
+
+// copyFunctions gives targets the libraries that their sources have, since those do not travel
+// with slots. It reports whether any is missing.
+func (p *planner) copyFunctions() bool {
+	var targets []*model.Member
+	var missing [][]admin.Library
+	for _, move := range p.reshape.ready {
+		for _, library := range move.From.Libraries {
+			named := func(other admin.Library) bool { return other.Name == library.Name }
+			if slices.ContainsFunc(move.To.Libraries, named) {
+				continue
+			}
+			i := slices.Index(targets, move.To)
+			if i < 0 {
+				i, targets, missing = len(targets), append(targets, move.To), append(missing, nil)
+			}
+			if !slices.ContainsFunc(missing[i], named) {
+				missing[i] = append(missing[i], library)
+			}
+		}
+	}
+	if len(targets) > 0 {
+		p.act(Step{Action: CopyFunctions{missing}, Members: targets, Reason: names(targets) + " must have the function libraries before any slot"})
+	}
+	return len(targets) > 0
 }
 
 func (p *planner) startMigrations(tried v1alpha1.Timer) {

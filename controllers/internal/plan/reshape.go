@@ -79,6 +79,8 @@ func (p *planner) unready(move Move) string {
 		return fmt.Sprintf("shard %d or %d is being handed over", from.Shard.Index, to.Shard.Index)
 	case listed == nil || listed.Replica || !to.Knows(from) || from.Suspects(to) || to.Suspects(from) || from.Failed || to.Failed:
 		return fmt.Sprintf("%s and %s are not in touch yet", from.Name, to.Name)
+	case from.Unweighed || to.Unweighed:
+		return fmt.Sprintf("%s or %s did not list its functions and keys", from.Name, to.Name)
 	case !to.Ready || !to.KnowsSlotMap() || !admitted(to) || !to.Report.Cluster.OK:
 		return to.Name + " is not ready yet"
 	}
