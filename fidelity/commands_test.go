@@ -67,6 +67,9 @@ func (w *twins) drawMeet() *step {
 	if w.random.IntN(2) == 0 {
 		peers = []*member{one(w, w.members)}
 	}
+	for _, other := range w.members {
+		other.outrun = other.hung
+	}
 	step := w.meet(m, peers...)
 	step.patience = detection
 	return &step

@@ -58,8 +58,9 @@ func (w *twins) drawHang() *step {
 	return w.fault("hang", m, admintest.Process.Hang)
 }
 
+// drawResume leaves out a member whose stale view a newcomer would believe, if it heard that first.
 func (w *twins) drawResume() *step {
-	m := one(w, w.all(func(m *member) bool { return m.hung }))
+	m := one(w, w.all(func(m *member) bool { return m.hung && !m.outrun }))
 	if m == nil {
 		return nil
 	}

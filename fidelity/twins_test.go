@@ -47,6 +47,8 @@ type member struct {
 	// electable is false for a member that never stands for election by itself.
 	electable bool
 	hung      bool
+	// outrun is true if another joined while it hung.
+	outrun bool
 	// seen is the fake's member at the last look.
 	seen sight
 }

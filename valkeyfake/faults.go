@@ -31,7 +31,7 @@ func (n *Node) Hang() {
 	defer n.net.lock().unlock()
 	if n.awake() {
 		n.flushStreams()
-		n.hung = true
+		n.hung, n.stoppedAt = true, n.net.now
 		n.reconnect()
 	}
 }
@@ -51,8 +51,18 @@ func (n *Node) Resume() {
 		n.net.schedule(t, 0)
 	}
 	n.queued, n.overdue = nil, nil
+	n.hearLastWords()
 	n.host.reconnect()
 	n.reconsider()
+}
+
+// hearLastWords handles the pings that waited in a hung node's sockets, from peers that have stopped since.
+func (n *Node) hearLastWords() {
+	for _, p := range n.peers {
+		if other := p.node; !other.awake() && other.stoppedAt > n.stoppedAt && p.host != nil && p.host.connects(n.host, Bus) {
+			p.hearHeader()
+		}
+	}
 }
 
 // Handicap makes a node's replication and migrations go badly.

@@ -35,6 +35,7 @@ type Node struct {
 	startedAt   instant
 	running     bool
 	hung        bool
+	stoppedAt   instant  // when it last hung, or ended while awake
 	overdue     []*timer // those that fell due while it hung
 	exitCode    int
 	exitMessage string
@@ -135,6 +136,9 @@ func (n *Node) exit(code int, message string) {
 		return
 	}
 	n.flushStreams()
+	if !n.hung {
+		n.stoppedAt = n.net.now
+	}
 	n.running, n.hung, n.overdue, n.queued = false, false, nil, nil
 	n.exitCode, n.exitMessage = code, message
 	n.host.node = nil

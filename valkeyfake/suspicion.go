@@ -32,7 +32,8 @@ func (p *peer) checkLink() {
 			p.timer = n.after(n.tuning.nodeTimeout+p.timeToNotice(), p.suspect)
 		}
 		if p.usurped() {
-			n.after(w.between(time.Millisecond, cronPeriod), p.loseAddress)
+			// A node that has just returned answers the pings that waited, and so spreads its old view first.
+			n.after(max(n.isolatedUntil-w.now, 0)+w.between(time.Millisecond, cronPeriod), p.loseAddress)
 		}
 	}
 }
@@ -82,7 +83,11 @@ func (p *peer) catchUp() {
 	}
 }
 
-func (p *peer) suspect() { p.flag(true, false) }
+func (p *peer) suspect() {
+	if !p.failed {
+		p.flag(true, false)
+	}
+}
 
 // flag sets the viewer's opinion of the peer.
 func (p *peer) flag(suspected, failed bool) {
@@ -156,12 +161,23 @@ func (p *peer) condemn() {
 			return
 		}
 		for _, theirs := range subject.liveWatchers() {
-			if !theirs.failed && theirs.viewer != n && theirs.viewer.hears(n) != nil {
-				theirs.flag(false, true)
-				theirs.pardonLater(0)
+			switch viewer := theirs.viewer; {
+			case theirs.failed || viewer == n:
+			case viewer.hears(n) != nil:
+				theirs.hearVerdict()
+			case viewer.hung && viewer.find(n) != nil && n.host.connects(viewer.host, Bus):
+				// The message waits in its socket.
+				viewer.after(0, theirs.hearVerdict)
 			}
 		}
 	})
+}
+
+func (p *peer) hearVerdict() {
+	if !p.gone {
+		p.flag(false, true)
+		p.pardonLater(0)
+	}
 }
 
 // pardon clears the failed flag of a peer that answers. One that owns slots keeps it
