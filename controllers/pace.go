@@ -22,28 +22,35 @@ const (
 
 // pace remembers when a cluster's passes last had news.
 type pace struct {
-	reason string
-	since  time.Time
+	state paceState
+	since time.Time
+}
+
+type paceState struct {
+	rule          string
+	poll, failing bool
 }
 
 func (p *pace) next(now time.Time, o *outcome) time.Duration {
-	if o.Err == nil && (o.Action != "" || o.wrote || o.Rule != p.reason) || p.since.IsZero() || o.Err != nil && p.reason != "error" {
-		p.since = now
-	}
-	p.reason = o.Rule
-	longest := waitingPoll
-	switch {
-	case o.Err != nil:
-		p.reason = "error"
-	case o.Action != "":
-		return quickestPoll / 4
-	case o.blocked:
-		longest = blockedPoll
-	case o.Reason == "" && !o.wrote:
-		return soonest(now, restingPoll, o.wake)
+	state := paceState{o.Rule, o.poll, o.Err != nil}
+	if state != p.state || p.since.IsZero() || !state.failing && (o.Action != "" || o.wrote) {
+		p.state, p.since = state, now
 	}
 	shortest := max(quickestPoll, time.Duration(o.members)*pollPerMember)
-	return soonest(now, max(shortest, min(now.Sub(p.since)/3, longest)), o.wake)
+	poll := max(shortest, min(now.Sub(p.since)/3, waitingPoll))
+	switch {
+	case state.failing || o.wrote && o.Action == "":
+	case o.Action != "":
+		return quickestPoll / 4
+	case o.Reason == "":
+		poll = restingPoll
+	case o.poll:
+	case o.blocked:
+		poll = blockedPoll
+	default:
+		poll = waitingPoll
+	}
+	return soonest(now, poll, o.wake)
 }
 
 func soonest(now time.Time, poll time.Duration, wake time.Time) time.Duration {

@@ -25,6 +25,8 @@ import (
 type outcome struct {
 	Pass
 	gone, wrote, blocked, urgent bool
+	// poll is true if Valkey is worth asking again soon.
+	poll bool
 	wake                         time.Time
 	members                      int
 }
@@ -68,6 +70,7 @@ func (r *clusterReconciler) pass(ctx context.Context, cluster *v1alpha1.ValkeyCl
 	if c := meta.FindStatusCondition(look.Cluster.Status.Conditions, v1alpha1.ConditionProgressing); c.Status == metav1.ConditionTrue {
 		result.Reason = c.Message
 	}
+	result.poll = decision.Poll || result.Rule == "" && problem == ""
 	result.wake, result.blocked = decision.Wake, decision.Wait.Blocked || problem != ""
 	return result
 }

@@ -46,7 +46,7 @@ func (p *planner) tryACL() {
 			Reason: "the users have changed, and are tried on " + names(testers),
 		})
 	default:
-		p.wait("the new users have yet to be tried on a member")
+		p.await("the new users have yet to be tried on a member")
 	}
 }
 
@@ -57,7 +57,7 @@ func (p *planner) load(members []*model.Member, revision, what string, action fu
 	}
 	tried := p.attempts(p.rule, revision)
 	if !p.lasted(p.rule+"/file", revision, fileDelay) || !p.due(tried, betweenLoads) {
-		p.wait("%s must load %s", names(members), what)
+		p.await("%s must load %s", names(members), what)
 		return
 	}
 	p.act(Step{
@@ -106,7 +106,7 @@ func (p *planner) adoptTLS() {
 		return
 	}
 	if !p.AllRunning(func(m *model.Member) bool { return m.ServesCertificate || m.Terminating }) {
-		p.wait("the renewed TLS Secret waits until every member serves the last one")
+		p.await("the renewed TLS Secret waits until every member serves the last one")
 		return
 	}
 	p.act(Step{Action: AdoptTLS{}, Reason: "Secret " + p.Cluster.Spec.TLS.SecretRef + " has changed, and the members will trust it"})
@@ -126,7 +126,7 @@ func (p *planner) rotateCredentials() {
 		if p.AllRunning(switched) {
 			p.act(Step{Action: FinishRotation{}, Reason: "every member has the new system passwords, so the old ones go"})
 		} else {
-			p.wait("the system passwords are being rotated")
+			p.await("the system passwords are being rotated")
 		}
 	}
 
@@ -146,6 +146,6 @@ func (p *planner) rotateCredentials() {
 	case p.AllRunning(p.HoldsACL):
 		status.Phase, status.Message = v1alpha1.RequestDone, "the system passwords were rotated"
 	default:
-		p.wait("the old system passwords are being dropped")
+		p.await("the old system passwords are being dropped")
 	}
 }

@@ -78,7 +78,7 @@ func (p *planner) giveUpLost() {
 		why := p.uselessness(m)
 		if why == "" {
 			if m.Health == model.Unreachable && m.Present() {
-				p.wait("%s may be fine, but %s", m.Name, m.Trouble)
+				p.await("%s may be fine, but %s", m.Name, m.Trouble)
 			}
 			continue
 		}
@@ -88,7 +88,7 @@ func (p *planner) giveUpLost() {
 		case !overdue && m.ID == "":
 			p.wait("%s has yet to answer", m.Name)
 		case !overdue || !p.dispensable(m):
-			p.wait("%s may yet recover: %s", m.Name, why)
+			p.await("%s may yet recover: %s", m.Name, why)
 		case m.HostSilent && !m.IsUp() && p.forgettable(m):
 			removed.add(m, m.Name+" is given up: "+why)
 		case m.Present() && m.Joining():
@@ -133,7 +133,7 @@ func (p *planner) finishLeaving() {
 		case m.ID == "" && !m.Started():
 			p.act(Step{Action: Remove{}, Members: []*model.Member{m}, Reason: m.Name + " is leaving, and never started"})
 		case m.Terminating:
-			p.wait("%s is shutting down", m.Name)
+			p.await("%s is shutting down", m.Name)
 		case p.dispensable(m):
 			b.add(m, m.Name+" is leaving")
 		}
@@ -152,14 +152,14 @@ func (p *planner) forgetStrangers() {
 		case p.dependedOn(stranger.ID) && !stranger.Failing:
 			p.blocked("a stranger in the gossip, %s, has slots or replicas", who)
 		case p.dependedOn(stranger.ID):
-			p.wait("%s is no member, but still has slots or replicas", who)
+			p.await("%s is no member, but still has slots or replicas", who)
 		case stranger.Failing:
 			ids, reasons = append(ids, stranger.ID), append(reasons, "node "+string(stranger.ID)+" is gone, and no member")
 		// It may be a member that was added since the list of members was read.
 		case p.lasted("stranger/"+string(stranger.ID), "", followPatience):
 			ids, reasons, alive = append(ids, stranger.ID), append(reasons, "a stranger in the gossip: "+who), true
 		default:
-			p.wait("a stranger in the gossip: %s", who)
+			p.await("a stranger in the gossip: %s", who)
 		}
 	}
 	if len(ids) == 0 {
@@ -167,7 +167,7 @@ func (p *planner) forgetStrangers() {
 	}
 	tried := p.attempts(p.rule, string(ids[0]))
 	if !p.due(tried, betweenForgets) {
-		p.wait("%s", reasons[0])
+		p.await("%s", reasons[0])
 		return
 	}
 	p.act(Step{Action: Forget{ids}, Reason: some(reasons, "; "), Warning: alive, attempts: []v1alpha1.Timer{p.another(tried)}})

@@ -48,7 +48,7 @@ func (p *planner) addHandOver(b *batch, primary *model.Member, why string, pace 
 	tried := p.attempts(handOverKey(shard), primary.Name)
 	heir := p.heirTo(primary)
 	if heir == nil {
-		p.wait("shard %d: %s has no synced replica to hand over to", shard.Index, primary.Name)
+		p.await("shard %d: %s has no synced replica to hand over to", shard.Index, primary.Name)
 	} else if obstacle := p.obstacle(primary, heir); obstacle != "" {
 		p.wait("shard %d cannot be handed to %s yet: %s", shard.Index, heir.Name, obstacle)
 	} else if !p.due(tried, pace) {
@@ -145,7 +145,7 @@ func (p *planner) requestedFailover() {
 	case err != nil || token == "":
 		request.Phase, request.Message = v1alpha1.RequestRefused, `the value must be "<shard>/<token>"`
 	case !p.Seeded || i >= 0 && !p.rosters[i].Primary.IsUp():
-		p.wait("the requested failover waits for shard %d to have a primary", index)
+		p.await("the requested failover waits for shard %d to have a primary", index)
 	case i < 0:
 		request.Phase, request.Message = v1alpha1.RequestRefused, fmt.Sprintf("there is no shard %d", index)
 	case request.Member != "" && request.Member != p.rosters[i].Primary.Name:

@@ -119,6 +119,7 @@ func (p *planner) moveSlots() {
 		return
 	}
 	tried := p.migrationAttempts()
+	p.decision.Poll = p.decision.Poll || len(r.jobs) > 0
 	switch {
 	case len(r.jobs) > 0 && tried.Attempts > 1:
 		p.blocked("migrating slots, attempt %d: %s", tried.Attempts, p.migrationFailure(tried))
@@ -128,7 +129,9 @@ func (p *planner) moveSlots() {
 		p.blocked("%s slots have to move, but %s", tried.Subject, p.Hold)
 	case len(r.overfull) > 0:
 	case len(r.ready) == 0:
-		p.wait("%s", r.unready)
+		// Members that are starting or syncing have waits of their own.
+		p.decision.Poll = p.decision.Poll || !r.stuck && model.First(p.Members, hopeful) == nil
+		p.await("%s", r.unready)
 	case !p.due(tried, betweenMigrations):
 		p.blocked("slots did not move, and are tried again: %s", p.migrationFailure(tried))
 	case !p.copyFunctions():

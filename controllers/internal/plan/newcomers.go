@@ -67,7 +67,7 @@ func (p *planner) canBuild() bool {
 	case !p.Keys.Complete() && p.Keys.TLS.Invalid != "":
 		p.blocked("no member can be built: %s", p.Keys.TLS.Invalid)
 	case !p.Keys.Complete():
-		p.wait("the cluster's Secrets are not in place yet")
+		p.await("the cluster's Secrets are not in place yet")
 	default:
 		return true
 	}
@@ -153,7 +153,7 @@ func (p *planner) awaitStart(m *model.Member, record v1alpha1.Timer) {
 	case record.Attempts > 1 && record.Subject == templateID(m.Template()):
 		p.blocked("shard %d: new members keep failing: %s", m.Shard.Index, record.Error)
 	default:
-		p.wait("%s is starting", m.Name)
+		p.await("%s is starting", m.Name)
 	}
 }
 

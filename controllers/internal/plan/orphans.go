@@ -120,7 +120,7 @@ func (p *planner) restartSlots() {
 
 	tried := p.recall(p.rule)
 	if len(heirs) == 0 || !p.due(tried, betweenClaims) {
-		p.wait("slots %s wait for a new primary: %s", lost, some(causes, "; "))
+		p.await("slots %s wait for a new primary: %s", lost, some(causes, "; "))
 		return
 	}
 	step := Step{

@@ -91,6 +91,8 @@ type Decision struct {
 	Step Step
 	// Wait is the first blocked wait, or else the first wait. Its Reason is empty if there is none.
 	Wait Step
+	// Poll is true if Valkey is worth asking again soon.
+	Poll bool
 	// Wake is the next time at which a timer could change the decision, or zero.
 	Wake time.Time
 
@@ -163,12 +165,20 @@ func (p *planner) act(step Step) {
 	}
 }
 
+// wait is for something in Valkey that takes moments, and that only polling shows.
 func (p *planner) wait(format string, args ...any) {
+	p.decision.Poll = true
+	p.await(format, args...)
+}
+
+// await is for something that Kubernetes or a timer will tell of, or that takes long.
+func (p *planner) await(format string, args ...any) {
 	if p.decision.Wait.Reason == "" {
 		p.decision.Wait = Step{Rule: p.rule, Reason: fmt.Sprintf(format, args...)}
 	}
 }
 
+// blocked is for something that is unlikely to happen by itself.
 func (p *planner) blocked(format string, args ...any) {
 	if !p.decision.Wait.Blocked {
 		p.decision.Wait = Step{Rule: p.rule, Reason: fmt.Sprintf(format, args...), Blocked: true}

@@ -121,11 +121,11 @@ func (p *planner) beyondDoubt(primary *model.Member, copies []*model.Member, can
 	}
 	switch {
 	case model.First(copies, linked) != nil:
-		p.wait("shard %d: primary %s still has its replicas, but %s", index, primary.Name, primary.Trouble)
+		p.await("shard %d: primary %s still has its replicas, but %s", index, primary.Name, primary.Trouble)
 	case canVote && (!primary.Failed || !p.lasted(shardKey("election", index), primary.Name, electionPatience)):
-		p.wait("shard %d: Valkey is left to elect a replica in place of %s: %s", index, primary.Name, primary.Trouble)
+		p.await("shard %d: Valkey is left to elect a replica in place of %s: %s", index, primary.Name, primary.Trouble)
 	case !canVote && primary.Health != model.Lost:
-		p.wait("shard %d: primary %s does not answer, but Kubernetes says that it runs", index, primary.Name)
+		p.await("shard %d: primary %s does not answer, but Kubernetes says that it runs", index, primary.Name)
 	default:
 		return true
 	}

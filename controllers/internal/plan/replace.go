@@ -103,7 +103,7 @@ func (p *planner) shed(why cause) {
 		case m.Empty() && !m.Leads() && !p.handingOver(r.Shard):
 			retired.add(m, m.Name+" is withdrawn: "+p.whyGo(m))
 		case othersSynced < p.Size() || !r.Primary.IsUp() || !r.Primary.Present():
-			p.wait("shard %d: %s stays until its successor is synced", r.Index, m.Name)
+			p.await("shard %d: %s stays until its successor is synced", r.Index, m.Name)
 		case m.Leads() && (why != outdated || p.roomToRoll(m)):
 			p.handOver(m, p.whyGo(m))
 		case m.Leads():
@@ -154,7 +154,7 @@ func (p *planner) drainNodes() {
 			continue
 		}
 		m := p.nextToGo(r.present)
-		p.wait("%s has to move: %s", m.Name, m.Evicted)
+		p.await("%s has to move: %s", m.Name, m.Evicted)
 		if !p.Seeded || len(r.present) != p.Size() || !r.Primary.IsUp() || p.surging || p.inMotion(true) != nil || !p.canBuild() {
 			continue
 		}
@@ -177,7 +177,7 @@ func (p *planner) roll() {
 			return
 		}
 		m := p.nextToGo(r.present)
-		p.wait("%s is outdated: %s", stale.Name, stale.Outdated)
+		p.await("%s is outdated: %s", stale.Name, stale.Outdated)
 		calm := p.Served() && !p.surging && !p.reshape.busy && p.inMotion(false) == nil
 		if calm && p.causeOf(m) == outdated && p.whole(r) && p.roomToRoll(nil) && p.canBuild() && p.mayAdd(r.Index, p.Desired) {
 			p.succeed(r, m, p.Desired, p.pick(r.Index, p.aims(p.Desired, r.present, m, false)), m.Outdated)
@@ -218,7 +218,7 @@ func (p *planner) spreadZones() {
 			continue
 		}
 		if required(p.Desired) || tried.Attempts < 3 {
-			p.wait("shard %d has two members in zone %s, and another zone works", r.Index, m.Zone)
+			p.await("shard %d has two members in zone %s, and another zone works", r.Index, m.Zone)
 		}
 		calm := p.Served() && !p.surging && !p.reshape.busy && p.inMotion(false) == nil
 		if calm && p.whole(r) && p.due(tried, betweenSpreads) && p.canBuild() {
