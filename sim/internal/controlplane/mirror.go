@@ -2,7 +2,6 @@ package controlplane
 
 import (
 	"context"
-	"errors"
 	"strconv"
 	"sync"
 	"time"
@@ -26,7 +25,8 @@ type Mirror struct {
 	now    func() time.Time
 	// removed holds objects that a write showed to be gone, until their watch has caught up.
 	removed map[types.UID]bool
-	beats   map[string]*heartbeat
+	// beats holds what stops the renewal of each Node's Lease.
+	beats map[string]context.CancelFunc
 
 	mu     sync.Mutex
 	queue  []sighting
@@ -43,7 +43,7 @@ type sighting struct {
 // NewMirror watches until ctx ends. It calls notify, from any goroutine, when Sync has something to take in.
 // Leases are renewed by the clock now.
 func (p *Plane) NewMirror(ctx context.Context, now func() time.Time, notify func()) (*Mirror, error) {
-	m := &Mirror{ctx: ctx, client: p.Client, now: now, notify: notify, removed: map[types.UID]bool{}, beats: map[string]*heartbeat{}}
+	m := &Mirror{ctx: ctx, client: p.Client, now: now, notify: notify, removed: map[types.UID]bool{}, beats: map[string]context.CancelFunc{}}
 	informers, err := cache.New(p.Admin.Config, cache.Options{
 		Scheme: Scheme(), Mapper: p.Client.RESTMapper(), DefaultTransform: cache.TransformStripManagedFields(),
 		DefaultWatchErrorHandler: func(context.Context, *toolscache.Reflector, error) {},
@@ -71,7 +71,8 @@ func (p *Plane) NewMirror(ctx context.Context, now func() time.Time, notify func
 	if !toolscache.WaitForCacheSync(ctx.Done(), synced...) {
 		return nil, ctx.Err()
 	}
-	return m, m.Sync(now())
+	m.Sync()
+	return m, nil
 }
 
 func (m *Mirror) enqueue(object any, gone bool) {
@@ -84,8 +85,8 @@ func (m *Mirror) enqueue(object any, gone bool) {
 	m.notify()
 }
 
-// Sync takes in what the watches have brought, and renews the Leases that are due.
-func (m *Mirror) Sync(now time.Time) error {
+// Sync takes in what the watches have brought.
+func (m *Mirror) Sync() {
 	m.mu.Lock()
 	queue := m.queue
 	m.queue = nil
@@ -98,23 +99,6 @@ func (m *Mirror) Sync(now time.Time) error {
 			m.take(s.object)
 		}
 	}
-	var errs []error
-	for _, beat := range m.beats {
-		if !beat.due.After(now) {
-			errs = append(errs, m.renew(beat))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-// Next returns when the next Lease is due.
-func (m *Mirror) Next() (next time.Time, ok bool) {
-	for _, beat := range m.beats {
-		if !ok || beat.due.Before(next) {
-			next, ok = beat.due, true
-		}
-	}
-	return next, ok
 }
 
 // take keeps an object unless a later version is known.

@@ -1,8 +1,6 @@
 package controlplane
 
 import (
-	"time"
-
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -63,7 +61,11 @@ func (m *Mirror) Finalize(namespace *corev1.Namespace) error {
 func (m *Mirror) replace(before, after client.Object, send func(own client.Object) error) error {
 	own := after.DeepCopyObject().(client.Object)
 	own.SetResourceVersion(before.GetResourceVersion())
-	if err := send(own); err != nil {
+	if err := send(own); apierrors.IsConflict(err) {
+		// The watch may be far behind, and the next try should not have to wait for it.
+		_ = m.reread(before, nil) // the conflict is the error to report
+		return err
+	} else if err != nil {
 		return err
 	}
 	if own.GetDeletionTimestamp() != nil {
@@ -112,35 +114,4 @@ func sameUID(object client.Object) *metav1.Preconditions {
 		return nil
 	}
 	return metav1.NewUIDPreconditions(string(object.GetUID()))
-}
-
-type heartbeat struct {
-	node *corev1.Node
-	due  time.Time
-}
-
-// Heartbeat implements platform.API.
-func (m *Mirror) Heartbeat(node *corev1.Node, beating bool) error {
-	if !beating {
-		delete(m.beats, node.Name)
-		return nil
-	}
-	m.beats[node.Name] = &heartbeat{node: node}
-	return m.renew(m.beats[node.Name])
-}
-
-func (m *Mirror) renew(beat *heartbeat) error {
-	now := m.now()
-	beat.due = now.Add(time.Second)
-	lease := store.NodeLease(beat.node, now)
-	var err error
-	if current := m.Get(kube.Lease, store.Key(lease)); current == nil {
-		err = m.Create(lease)
-	} else {
-		err = m.Update(current, lease)
-	}
-	if err == nil {
-		beat.due = now.Add(store.LeasePeriod)
-	}
-	return err
 }

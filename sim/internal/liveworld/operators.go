@@ -11,12 +11,14 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 
 	"github.com/valkeyoperator/valkey-operator/controllers"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/platform"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/tap"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
 )
@@ -89,6 +91,12 @@ func (s *operators) fillSeats() {
 	}
 }
 
+func (s *operators) suffers(kind world.FaultKind) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.faults.Last(kind) != nil
+}
+
 func (s *operators) struck(kind world.FaultKind) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -136,8 +144,8 @@ func (o *operator) readKube(send func() error) error {
 }
 
 func (o *operator) writeKube(call world.Call, send func() error) error {
-	if call.Verb == world.Create && kube.KindOf(call.Object) == kube.Pod {
-		_ = o.world.stage.do(func() error { o.world.stage.outages.Admit(call.Object); return nil })
+	if pod, isPod := call.Object.(*corev1.Pod); isPod && call.Verb == world.Create && o.suffers(world.Sidecar) {
+		platform.InjectSidecar(pod)
 	}
 	if o.struck(world.APIErrors) {
 		send = func() error { return errUnavailable }

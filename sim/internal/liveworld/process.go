@@ -55,7 +55,7 @@ func StartProcess(ctx context.Context, options Options) (*ProcessWorld, error) {
 			return err
 		}
 		w.fleet = servers
-		settings.PodCIDR, settings.ProbeAlways = servers.Prefix(), true
+		settings.PodCIDR, settings.ProbeAlways = servers.Prefix(), options.handsOn
 		settings.Timing = platform.Timing{Schedule: 20 * time.Millisecond, Start: 100 * time.Millisecond, NoticeExit: 500 * time.Millisecond}
 		if options.Observer != nil {
 			w.running.Go(func() { every(ctx, pollPeriod, servers.Refresh) })

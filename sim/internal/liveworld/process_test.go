@@ -48,7 +48,7 @@ func TestKubectlDrainsAProcessWorldAndTheAuditCountsLosses(t *testing.T) {
 	g.Expect(w.Load(ctx, key, 2000, 16)).To(Succeed())
 	g.Expect(w.Drive(ctx, key, world.Traffic{WritesPerSecond: 100, ValueBytes: 16})).To(Succeed())
 
-	w.Kubectl("drain", host)
+	w.Kubectl("drain", host, "--delete-emptydir-data")
 	g.Expect(w.Settle(key).Members).To(HaveEach(HaveField("Host", Not(Equal(host)))))
 	g.Expect(w.Drive(ctx, key, world.Traffic{})).To(Succeed())
 	g.Expect(w.Audit(ctx, key)).To(And(HaveField("Acknowledged", BeNumerically(">", 2000)), HaveField("Lost", BeZero())))

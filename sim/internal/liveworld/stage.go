@@ -33,7 +33,6 @@ type stage struct {
 	mirror   *controlplane.Mirror
 	platform *platform.Platform
 	outages  *outage.Injector
-	onError  func(error)
 
 	postedMu sync.Mutex
 	posted   []func()
@@ -51,48 +50,41 @@ func (s *stage) open(ctx context.Context, plane *controlplane.Plane, config plat
 	}
 	s.mirror.Watch(s.publish)
 	config.API, config.Now = s.mirror, s.clock.Now
-	s.platform, s.onError = platform.New(config), config.OnError
+	s.platform = platform.New(config)
 	s.outages = outage.New(s.platform, s.mirror)
 	return nil
 }
 
 func (s *stage) run(ctx context.Context) {
 	for {
-		wait := time.Second
-		err := s.do(func() error {
-			err := s.mirror.Sync(s.clock.Now())
-			s.runPosted()
-			s.platform.Sync(s.clock.Now())
-			for _, next := range []func() (time.Time, bool){s.platform.Next, s.mirror.Next} {
-				if at, due := next(); due {
-					wait = min(wait, s.clock.Wall(at.Sub(s.clock.Now())))
-				}
-			}
-			return err
-		})
-		if err != nil {
-			s.onError(err)
-		}
 		select {
 		case <-ctx.Done():
 			return
 		case <-s.wake:
-		case <-time.After(max(wait, clockTick)):
+		case <-time.After(s.step()):
 		}
 	}
 }
 
-// do runs work with the platform to itself.
-func (s *stage) do(work func() error) error {
+// step does what is due, and returns how long to wait in real time.
+func (s *stage) step() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.mirror.Sync()
+	s.runPosted()
+	s.platform.Sync(s.clock.Now())
+	if at, due := s.platform.Next(); due {
+		return max(s.clock.Wall(at.Sub(s.clock.Now())), clockTick)
+	}
+	return time.Minute
+}
+
+// change runs work with the platform to itself, and has the platform follow it up.
+func (s *stage) change(work func() error) error {
+	defer s.nudge()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return work()
-}
-
-// change is do for work that gives the platform something to follow up.
-func (s *stage) change(work func() error) error {
-	defer s.nudge()
-	return s.do(work)
 }
 
 // post has call made on the platform's goroutine. It never blocks.

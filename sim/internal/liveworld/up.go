@@ -39,7 +39,7 @@ func Up(ctx context.Context, options UpOptions) (err error) {
 	if err := checkWritable(options.Kubeconfig); err != nil {
 		return err
 	}
-	w, err := StartProcess(ctx, Options{Config: world.Config{Observer: &narrator{out: options.Out}}})
+	w, err := StartProcess(ctx, Options{Config: world.Config{Observer: &narrator{out: options.Out}}, handsOn: true})
 	if err != nil {
 		return unlessEnded(ctx, err)
 	}

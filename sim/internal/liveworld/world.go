@@ -31,6 +31,9 @@ type Options struct {
 	world.Config
 	// Log gets the operator's JSON log lines, and the platform's errors.
 	Log io.Writer
+
+	// handsOn says that a person may freeze a server behind the world's back, so Ready pods stay probed.
+	handsOn bool
 }
 
 // fleet is the Valkey servers of a world. It is safe for concurrent use.

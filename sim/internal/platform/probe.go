@@ -13,6 +13,8 @@ type prober struct {
 	due time.Time
 	// suspect says that the Runtime has signalled a change since the last probe.
 	suspect bool
+	// running is true while a BackgroundProber is at work.
+	running bool
 }
 
 func (p *Platform) probe(w *worker, now time.Time) {
@@ -21,28 +23,46 @@ func (p *Platform) probe(w *worker, now time.Time) {
 		state.ready = true
 		return
 	}
-	period := time.Duration(cmp.Or(spec.PeriodSeconds, 10)) * time.Second
 	switch {
 	case w.poked && !state.ready:
 		state.due = now
 	case state.suspect && state.due.IsZero():
-		state.due = nextTick(w.started, period, now)
+		state.due = w.nextProbe(now)
 	}
 	first := w.started.Add(time.Duration(spec.InitialDelaySeconds) * time.Second)
-	if state.due.IsZero() || !p.reached(w.task, first, now) || !p.reached(w.task, state.due, now) {
+	if state.running || state.due.IsZero() || !p.reached(w.task, first, now) || !p.reached(w.task, state.due, now) {
 		return
 	}
 
-	health := w.process.Probe()
-	state.knowsSlots = state.knowsSlots || health.Answers && health.KnowsSlots
 	state.suspect, state.due = false, time.Time{}
+	background, slow := w.process.(BackgroundProber)
+	if !slow {
+		p.probed(w, w.process.Probe(), now)
+		return
+	}
+	state.running = true
+	background.StartProbe(func(health Health) {
+		state.running = false
+		p.probed(w, health, p.config.Now())
+		p.agenda.soon(w.task)
+	})
+}
+
+// probed takes in a result. A probe that was asked for meanwhile stays due.
+func (p *Platform) probed(w *worker, health Health, now time.Time) {
+	spec, state := w.container().ReadinessProbe, &w.prober
+	state.knowsSlots = state.knowsSlots || health.Answers && health.KnowsSlots
 	if health.Answers && state.knowsSlots {
 		state.ready, state.failures = true, 0
 	} else if state.failures++; state.failures >= cmp.Or(spec.FailureThreshold, 3) {
 		state.ready = false
 	}
-	if state.failures > 0 || p.config.ProbeAlways {
-		state.due = nextTick(w.started, period, now)
+	if state.due.IsZero() && (state.failures > 0 || p.config.ProbeAlways) {
+		state.due = w.nextProbe(now)
 		p.agenda.at(w.task, state.due)
 	}
+}
+
+func (w *worker) nextProbe(now time.Time) time.Time {
+	return nextTick(w.started, time.Duration(cmp.Or(w.container().ReadinessProbe.PeriodSeconds, 10))*time.Second, now)
 }

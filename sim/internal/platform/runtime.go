@@ -42,6 +42,12 @@ type Process interface {
 	Probe() Health
 }
 
+// BackgroundProber is a Process whose readiness check takes real time, which the platform must not wait out.
+type BackgroundProber interface {
+	// StartProbe stands in for Probe. It calls done once, on the platform's goroutine.
+	StartProbe(done func(Health))
+}
+
 // Exit is how a container ended. Reason defaults to Completed or Error.
 type Exit struct {
 	Code            int32

@@ -76,6 +76,7 @@ func (c *clients) readBack(ctx context.Context, writes []write) (missing int64, 
 				replies[i] = pipeline.Get(ctx, w.key())
 			}
 			if _, err := pipeline.Exec(ctx); err != nil && !errors.Is(err, redis.Nil) {
+				client.ReloadState(ctx)
 				return err
 			}
 			var absent int64

@@ -67,6 +67,8 @@ func (f *Fleet) clientsOf(cluster types.NamespacedName) *clients {
 func (c *clients) open() *redis.ClusterClient {
 	options := c.fleet.ClusterOptions(c.cluster)
 	options.Username, options.Password = c.login()
+	// Dialling a dead server again and again would add the client's own delay to each stall.
+	options.DialerRetries = 1
 	return redis.NewClusterClient(options)
 }
 
@@ -99,6 +101,12 @@ func (c *clients) send(ctx context.Context, client *redis.ClusterClient, writes 
 		replies[i] = to.Set(ctx, w.key(), w.value(), 0)
 	}
 	_, err = pipeline.Exec(ctx)
+	defer func() {
+		// By itself go-redis keeps a dead primary in its slot map for a minute.
+		if err != nil {
+			client.ReloadState(ctx)
+		}
+	}()
 
 	c.mu.Lock()
 	defer c.mu.Unlock()

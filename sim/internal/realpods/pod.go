@@ -27,6 +27,7 @@ const (
 type Pod struct {
 	platform.Container
 
+	post     func(func())
 	binaries string
 	server   *valkeyproc.Server
 	hung     atomic.Bool
@@ -108,10 +109,19 @@ func (p *Pod) SetHung(hung bool) {
 	} else {
 		p.server.Resume()
 	}
+	p.post(p.Notify)
 }
 
 // Hung says whether the process is frozen.
 func (p *Pod) Hung() bool { return p.hung.Load() }
+
+// StartProbe implements platform.BackgroundProber.
+func (p *Pod) StartProbe(done func(platform.Health)) {
+	go func() {
+		health := p.Probe()
+		p.post(func() { done(health) })
+	}()
+}
 
 // Probe implements platform.Process by running the pod's own readiness command,
 // which holds both halves of platform.Health.

@@ -73,7 +73,7 @@ func (r *Runtime) Start(container platform.Container) (platform.Process, error) 
 	if err != nil {
 		return nil, err
 	}
-	pod := &Pod{Container: container, binaries: binaries, volumes: newVolumes(root, container.Spec.VolumeMounts, command[1:])}
+	pod := &Pod{Container: container, post: r.post, binaries: binaries, volumes: newVolumes(root, container.Spec.VolumeMounts, command[1:])}
 	if err := pod.volumes.write(container.Files); err != nil {
 		return nil, err
 	}
