@@ -108,8 +108,7 @@ func chartOf(result *record.Result, history record.History, s scale) chart {
 		}
 	}
 	for _, stall := range history.Stalls {
-		length := (stall.To - stall.From).String()
-		c.Stalls = append(c.Stalls, barOf(s.box(stall), length, fmt.Sprintf("writes stalled for %s from %s", length, stall.From)))
+		c.Stalls = append(c.Stalls, bar{box: s.box(stall), Tip: fmt.Sprintf("some write was waiting from %s to %s", stall.From, stall.To)})
 	}
 	byPlace := func(a, b record.Lane) int { return cmp.Or(cmp.Compare(a.Shard, b.Shard), cmp.Compare(a.Zone, b.Zone)) }
 	for _, member := range slices.SortedStableFunc(slices.Values(history.Members), byPlace) {
@@ -167,18 +166,13 @@ func (c *chart) addLane(member record.Lane, l lane) {
 func laneOf(member record.Lane, marks []mark, s scale) lane {
 	l := lane{Name: member.Name, Marks: marks, Tip: fmt.Sprintf("pod %s, %s, on %s", member.Pod, member.Image, cmp.Or(member.Node, "no Node"))}
 	for _, span := range member.Spans {
-		b := barOf(s.box(span.Interval), string(span.Role), fmt.Sprintf("%s: %s from %s to %s", member.Name, span.Role, span.From, span.To))
-		b.Role = span.Role
+		b := bar{box: s.box(span.Interval), Role: span.Role, Tip: fmt.Sprintf("%s: %s from %s to %s", member.Name, span.Role, span.From, span.To)}
+		if b.Width >= wordRoom {
+			b.Label = string(span.Role)
+		}
 		l.Bars = append(l.Bars, b)
 	}
 	return l
-}
-
-func barOf(place box, label, tip string) bar {
-	if place.Width < wordRoom {
-		label = ""
-	}
-	return bar{box: place, Label: label, Tip: tip}
 }
 
 // levelsOf starts at the first slot served: a cluster that has yet to form is not an outage.
