@@ -57,7 +57,7 @@ func (c *Chronicle) chapter(key types.NamespacedName) *chapter {
 
 // Add writes a line. The cluster may be the zero key.
 func (c *Chronicle) Add(at time.Duration, kind record.EntryKind, cluster types.NamespacedName, what, reason string, members ...string) {
-	entry := record.Entry{At: record.Seconds(at), Kind: kind, Cluster: cluster.Name, What: what, Reason: c.Shorten(reason)}
+	entry := record.Entry{At: record.Seconds(at), Kind: kind, Cluster: cluster.Name, What: what, Reason: c.Shorten(strings.ReplaceAll(reason, "\n", "; "))}
 	if len(c.tree.Families) > 1 && cluster.Name != "" {
 		entry.Reason = strings.ReplaceAll(entry.Reason, cluster.Name+"/", "")
 	}
@@ -123,7 +123,7 @@ func (c *Chronicle) Passed(pass world.Pass) {
 	}
 }
 
-// Called writes Warning Events, and in a verbose run every write.
+// Called names new members, and in a verbose run writes every write but ordinary Events.
 func (c *Chronicle) Called(call world.Call) {
 	var cluster types.NamespacedName
 	switch object := call.Object.(type) {
@@ -159,10 +159,10 @@ func (c *Chronicle) Noticed(notice world.Notice) {
 	case world.Elected:
 		c.chapter(notice.Cluster).elected[notice.Member] = true
 	case world.Discarded:
-		words = fmt.Sprintf("%s dropped the last copy of %d acknowledged writes", notice.Member, notice.Writes)
+		words = fmt.Sprintf("%s dropped the last copy of %s", notice.Member, count(notice.Writes, "acknowledged write"))
 	case world.Perished:
 		if !c.tree.Family(notice.Cluster).Now.Deleted() {
-			words = fmt.Sprintf("%s ended with the last copy of %d acknowledged writes", notice.Member, notice.Writes)
+			words = fmt.Sprintf("%s ended with the last copy of %s", notice.Member, count(notice.Writes, "acknowledged write"))
 		}
 	case world.Restarted:
 		words = "the operator dies just before this write: " + notice.Detail
@@ -188,7 +188,7 @@ func (c *Chronicle) Changed(truth *world.Truth, transfers []lineage.Transfer) {
 			}
 			c.Add(truth.At, record.Happening, key, "failover", words, t.To.Name, t.From.Name)
 		case t.From != nil:
-			c.Add(truth.At, record.Happening, key, "slots", fmt.Sprintf("%d slots pass from %s to %s", t.Slots.Count(), t.From.Name, t.To.Name), t.To.Name, t.From.Name)
+			c.Add(truth.At, record.Happening, key, "slots", fmt.Sprintf("%s takes %s from %s", t.To.Name, count(int64(t.Slots.Count()), "slot"), t.From.Name), t.To.Name, t.From.Name)
 		}
 	}
 	for _, family := range c.tree.Families {
@@ -204,6 +204,13 @@ func (c *Chronicle) Changed(truth *world.Truth, transfers []lineage.Transfer) {
 			c.Add(truth.At, record.Happening, family.Key, "state", string(state)+layout(family.Now))
 		}
 	}
+}
+
+func count(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
 }
 
 // layout lists each shard's members with their zones, the primary first.

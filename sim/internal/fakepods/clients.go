@@ -56,8 +56,8 @@ type writer struct {
 	// since is when the write in hand was first sent. pause is zero unless it has failed.
 	since, retryAt time.Time
 	pause          time.Duration
-	// gone are the acknowledged writes that no server holds any more.
-	gone valkeyfake.Writes
+	// gone are the acknowledged writes that no server holds any more, but for those that were evicted.
+	gone, evicted valkeyfake.Writes
 }
 
 func (f *Fleet) clientsOf(cluster types.NamespacedName) *clients {

@@ -60,7 +60,7 @@ func (f *Fleet) countLosses(p *process, kind world.NoticeKind) {
 	notice := world.Notice{Kind: kind}
 	for _, w := range c.writers {
 		all, cutOff := w.Acknowledged()
-		missing := all.Without(w.gone)
+		missing := all.Without(w.gone).Without(w.evicted)
 		for i := 0; i < len(servers) && len(missing) > 0; i++ {
 			if held := servers[i].node.HeldWrites(w.Writer); len(held) > 0 {
 				missing = missing.Without(held)
@@ -87,11 +87,20 @@ func (f *Fleet) countLosses(p *process, kind world.NoticeKind) {
 }
 
 func (f *Fleet) countEvictions(p *process, keys int64) {
-	if state := p.node.State(); !state.Replica {
-		f.clientsOf(p.cluster).evicted += keys
-		if state.Migrating {
-			f.notice(p, world.Notice{Kind: world.Evicted, Writes: keys})
+	c, state := f.clientsOf(p.cluster), p.node.State()
+	if c.evicted += keys; state.Migrating {
+		f.notice(p, world.Notice{Kind: world.Evicted, Writes: keys})
+	}
+	for _, w := range c.writers {
+		if !state.Slots.Has(w.slot) {
+			continue
 		}
+		// The oldest keys go first.
+		older, _ := w.Acknowledged()
+		if held := p.node.HeldWrites(w.Writer); len(held) > 0 {
+			older = older.Without(valkeyfake.Writes{{First: held[0].First, Last: older[len(older)-1].Last}})
+		}
+		w.evicted = w.evicted.Union(older.Without(w.gone))
 	}
 }
 
@@ -107,7 +116,7 @@ func (f *Fleet) Audit(cluster types.NamespacedName) world.Ledger {
 		all, _ := w.Acknowledged()
 		missing := w.gone
 		if i := slices.IndexFunc(owners, func(o owner) bool { return o.slots.Has(w.slot) }); i >= 0 {
-			missing = all.Without(owners[i].node.HeldWrites(w.Writer))
+			missing = all.Without(w.evicted).Without(owners[i].node.HeldWrites(w.Writer))
 		}
 		ledger.Acknowledged += all.Count()
 		ledger.Lost += missing.Count()

@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
@@ -104,29 +105,53 @@ func (c *Checker) checkPasswords(call world.Call) {
 	if call.Object == nil {
 		return
 	}
-	if call.Verb == world.Relabel {
-		for _, value := range call.Object.GetAnnotations() {
-			c.checkText(value, "an annotation")
-		}
-		for _, value := range call.Object.GetLabels() {
-			c.checkText(value, "a label")
-		}
-		return
-	}
-	var text []byte
-	var err error
-	if builtIn, hasProto := call.Object.(interface{ Marshal() ([]byte, error) }); hasProto && !isCustom(kube.KindOf(call.Object)) {
-		text, err = builtIn.Marshal()
-	} else {
-		text, err = json.Marshal(call.Object)
-	}
+	text, err := written(call)
 	if err != nil || slices.ContainsFunc(c.passwords, func(password string) bool { return bytes.Contains(text, []byte(password)) }) {
 		c.fail(PasswordsSecret, "%s holds a system password", Describe(call))
 	}
 }
 
-// isCustom tells the kinds whose Marshal method is only that of their metadata.
-func isCustom(kind kube.Kind) bool { return strings.HasPrefix(string(kind), "Valkey") }
+// written returns the text that a write may have changed. Encoding whole objects would be a tenth of a search's time.
+func written(call world.Call) (text []byte, err error) {
+	kind := kube.KindOf(call.Object)
+	switch cluster, isCluster := call.Object.(*v1alpha1.ValkeyCluster); {
+	case isCluster && call.Verb == world.PatchStatus:
+		return freeText(&cluster.Status), nil
+	case call.Verb == world.Delete:
+		return nil, nil
+	case call.Verb == world.Relabel, call.Verb == world.Patch && (kind == kube.ValkeyNode || kind == kube.Pod):
+		for _, values := range []map[string]string{call.Object.GetLabels(), call.Object.GetAnnotations()} {
+			for _, value := range values {
+				text = append(append(text, value...), ' ')
+			}
+		}
+		return text, nil
+	case strings.HasPrefix(string(kind), "Valkey"):
+		return json.Marshal(call.Object)
+	}
+	// Protocol buffers leave a Secret's bytes as they are.
+	return call.Object.(interface{ Marshal() ([]byte, error) }).Marshal()
+}
+
+// freeText joins the fields of a status that the operator words. Its member template is that of a ValkeyNode, which is searched whole.
+func freeText(status *v1alpha1.ValkeyClusterStatus) []byte {
+	parts := []string{status.Message}
+	for _, condition := range status.Conditions {
+		parts = append(parts, condition.Message)
+	}
+	for _, timer := range status.Timers {
+		parts = append(parts, timer.Key, timer.Subject, timer.Error)
+	}
+	for _, request := range []*v1alpha1.RequestStatus{status.Failover, status.RotateCredentials} {
+		if request != nil {
+			parts = append(parts, request.Message)
+		}
+	}
+	if status.LastDataLoss != nil {
+		parts = append(parts, status.LastDataLoss.Reason)
+	}
+	return []byte(strings.Join(parts, " "))
+}
 
 func (c *Checker) learn(password string) {
 	if len(password) >= shortestPassword && !slices.Contains(c.passwords, password) {

@@ -17,7 +17,7 @@ import (
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
 )
 
-func (r *run) expect(expect *scenario.Expect) error {
+func (r *run) expect(expect *scenario.Expectation) error {
 	missing, err := r.unmet(expect)
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (f *findings) text(name, want, got string) {
 }
 
 // unmet says what of an expectation is not so, or nothing.
-func (r *run) unmet(expect *scenario.Expect) (string, error) {
+func (r *run) unmet(expect *scenario.Expectation) (string, error) {
 	c, f := r.subject(), &findings{}
 	now := r.world.Truth().Cluster(c.Key)
 	var status v1alpha1.ValkeyClusterStatus
@@ -88,7 +88,7 @@ func (r *run) unmet(expect *scenario.Expect) (string, error) {
 	for _, action := range slices.Sorted(maps.Keys(expect.Actions)) {
 		f.count("the number of "+action+" actions", new(expect.Actions[action]), c.actions[action])
 	}
-	for _, check := range []func(*findings, *scenario.Expect, *cluster) error{r.checkLedger, r.checkEvents, r.checkObjects, r.checkGone, r.checkServers} {
+	for _, check := range []func(*findings, *scenario.Expectation, *cluster) error{r.checkLedger, r.checkEvents, r.checkObjects, r.checkGone, r.checkServers} {
 		if err := check(f, expect, c); err != nil {
 			return "", err
 		}
@@ -96,7 +96,7 @@ func (r *run) unmet(expect *scenario.Expect) (string, error) {
 	return strings.Join(*f, "; "), nil
 }
 
-func (f *findings) status(expect *scenario.Expect, status *v1alpha1.ValkeyClusterStatus) {
+func (f *findings) status(expect *scenario.Expectation, status *v1alpha1.ValkeyClusterStatus) {
 	if expect.State != "" && expect.State != string(status.State) {
 		f.add("state is %q, not %s: %s", status.State, expect.State, status.Message)
 	}
@@ -119,7 +119,7 @@ func (f *findings) status(expect *scenario.Expect, status *v1alpha1.ValkeyCluste
 	}
 }
 
-func (f *findings) topology(expect *scenario.Expect, now *world.Cluster) {
+func (f *findings) topology(expect *scenario.Expectation, now *world.Cluster) {
 	shards := now.Shards()
 	f.count("shards", expect.Shards, len(shards))
 	f.count("slotsServed", expect.SlotsServed, now.SlotsServed())
@@ -152,7 +152,7 @@ func (f *findings) topology(expect *scenario.Expect, now *world.Cluster) {
 	}
 }
 
-func (r *run) checkLedger(f *findings, expect *scenario.Expect, c *cluster) error {
+func (r *run) checkLedger(f *findings, expect *scenario.Expectation, c *cluster) error {
 	if expect.AcknowledgedWrites == nil && expect.LostWrites == nil && expect.EvictedKeys == nil && expect.StallAtMost == 0 {
 		return nil
 	}

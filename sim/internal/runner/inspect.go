@@ -25,7 +25,7 @@ func (r *run) eventsOf(c *cluster) ([]*corev1.Event, error) {
 	}), err
 }
 
-func (r *run) checkEvents(f *findings, expect *scenario.Expect, c *cluster) error {
+func (r *run) checkEvents(f *findings, expect *scenario.Expectation, c *cluster) error {
 	if expect.Events == nil {
 		return nil
 	}
@@ -45,7 +45,7 @@ func (r *run) checkEvents(f *findings, expect *scenario.Expect, c *cluster) erro
 	return err
 }
 
-func (r *run) checkObjects(f *findings, expect *scenario.Expect, c *cluster) error {
+func (r *run) checkObjects(f *findings, expect *scenario.Expectation, c *cluster) error {
 	for _, want := range expect.Objects {
 		if want.Of != nil && want.Kind != kube.Node && len(r.picker(c).members(want.Of)) == 0 {
 			f.add("%q picks no member", want.Of)
@@ -107,7 +107,7 @@ func contains(whole, part any) bool {
 	return reflect.DeepEqual(whole, part)
 }
 
-func (r *run) checkGone(f *findings, expect *scenario.Expect, c *cluster) error {
+func (r *run) checkGone(f *findings, expect *scenario.Expectation, c *cluster) error {
 	if !expect.Gone {
 		return nil
 	}
@@ -130,7 +130,7 @@ func (r *run) checkGone(f *findings, expect *scenario.Expect, c *cluster) error 
 	return nil
 }
 
-func (r *run) checkServers(f *findings, expect *scenario.Expect, c *cluster) error {
+func (r *run) checkServers(f *findings, expect *scenario.Expectation, c *cluster) error {
 	if expect.Users == nil && expect.NoUsers == nil && expect.Functions == nil && expect.ServesSecret == nil {
 		return nil
 	}

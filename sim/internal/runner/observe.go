@@ -47,6 +47,7 @@ func (r *run) Changed(truth *world.Truth) {
 // Called implements world.Observer.
 func (r *run) Called(call world.Call) {
 	r.result.Verdict.OperatorWrites++
+	r.activeAt = max(r.activeAt, call.At)
 	r.checker.Called(call)
 	if r.story != nil {
 		r.story.Called(call)
@@ -65,6 +66,9 @@ func (r *run) Passed(pass world.Pass) {
 	for _, c := range r.clusters {
 		if c.Key != pass.Cluster {
 			continue
+		}
+		if c.lastPass.Rule != "" {
+			r.activeAt = max(r.activeAt, pass.At)
 		}
 		if c.lastPass = pass; pass.Action != "" {
 			c.actions[pass.Action]++

@@ -57,6 +57,8 @@ type run struct {
 	// stirredAt is when the scenario last changed anything.
 	stirredAt time.Duration
 	stirred   bool
+	// activeAt is when the operator last wrote, or found that a wait of its own had ended.
+	activeAt time.Duration
 	// awaited is what the step in hand waits for the operator to do. It is nil once it has.
 	awaited *scenario.Wait
 

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -152,7 +153,11 @@ func (r *run) inject(step *scenario.Step, c *cluster) error {
 	r.result.Faults[verb.Name]++
 	r.stir()
 	r.disturb(fault)
-	return r.world.Inject(r.ctx, fault.Fault)
+	err := r.world.Inject(r.ctx, fault.Fault)
+	if _, refused := errors.AsType[admin.Refusal](err); refused || errors.Is(err, admin.ErrUnreachable) {
+		return r.cannot("a server did not take the command: %v", err)
+	}
+	return err
 }
 
 // aim fills in a fault's victims and arguments, and the words that describe it.

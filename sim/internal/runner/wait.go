@@ -84,7 +84,7 @@ func (r *run) wait(wait *scenario.Wait) error {
 	return err
 }
 
-func (r *run) poll(expect *scenario.Expect, deadline time.Duration) (string, error) {
+func (r *run) poll(expect *scenario.Expectation, deadline time.Duration) (string, error) {
 	for {
 		if err := r.sleep(min(pollEvery, deadline-r.world.Now())); err != nil {
 			return "", err
@@ -102,9 +102,11 @@ func (r *run) poll(expect *scenario.Expect, deadline time.Duration) (string, err
 // settle waits for all clusters to settle. If the deadline comes first, it says what is unfinished.
 func (r *run) settle(deadline time.Duration) (string, error) {
 	for {
-		settled, err := r.until(deadline, r.settled)
-		if err != nil || !settled {
-			return cmp.Or(r.checker.Unsettled(r.silentHosts()), r.busyWith()), err
+		// With no cluster left, nothing would end the wait before its deadline.
+		if !r.settled() {
+			if settled, err := r.until(deadline, r.settled); err != nil || !settled {
+				return cmp.Or(r.checker.Unsettled(r.silentHosts()), r.busyWith()), err
+			}
 		}
 		at, writes, steady := r.world.Now(), r.result.Verdict.OperatorWrites, steadyFor
 		for _, fault := range r.lasting {
@@ -117,7 +119,10 @@ func (r *run) settle(deadline time.Duration) (string, error) {
 			return "", err
 		}
 		if !stirred && r.settled() {
-			return "", r.noteSettled(at)
+			return "", r.noteSettled()
+		}
+		if r.world.Now() >= deadline {
+			return r.busyWith(), nil
 		}
 	}
 }
@@ -155,9 +160,9 @@ func (r *run) silentHosts() (hosts []string) {
 	return hosts
 }
 
-func (r *run) noteSettled(at time.Duration) error {
+func (r *run) noteSettled() error {
 	if r.stirred {
-		took := seconds(at - r.stirredAt)
+		took := seconds(max(r.activeAt-r.stirredAt, 0))
 		r.stirred, r.result.Verdict.TimeToSettle = false, max(r.result.Verdict.TimeToSettle, took)
 		r.tell(record.Check, nil, "settled", "%s after the last edit or fault", took)
 	}

@@ -84,7 +84,7 @@ func (s *Scenario) check() *Error {
 		objects: map[objectKey]Manifest{}, members: map[types.NamespacedName]int64{},
 	}
 	for _, zone := range s.ZonesOrDefault() {
-		if err := r.addNodes(zone, 0); err != nil {
+		if err := r.addNodes(zone, zone.line); err != nil {
 			return err
 		}
 	}

@@ -112,16 +112,20 @@ func decode(node *yaml.Node, target reflect.Value, f field) *Error {
 		value.source = node
 	case *Step:
 		value.Line = node.Line
-	case shorthand:
-		if node.Kind == yaml.ScalarNode {
-			if err := value.expand(node.Value); err != nil {
-				return errorAt(node.Line, "%s: %v", f.name, err)
-			}
-			return nil
+	case *Zone:
+		value.line = node.Line
+	}
+	if value, short := target.Addr().Interface().(shorthand); short && node.Kind == yaml.ScalarNode {
+		if err := value.expand(node.Value); err != nil {
+			return errorAt(node.Line, "%s: %v", f.name, err)
 		}
+		return nil
+	}
+	if target.Type() == reflect.TypeFor[Victim]() {
+		return errorAt(node.Line, "%s takes a single value", f.name)
 	}
 	switch {
-	case target.Kind() == reflect.Struct && target.Type() != reflect.TypeFor[Victim]():
+	case target.Kind() == reflect.Struct:
 		return decodeStruct(node, target, f)
 	case target.Kind() == reflect.Slice:
 		return decodeList(node, target, f)

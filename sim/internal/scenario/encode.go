@@ -27,7 +27,7 @@ func (s *Scenario) Marshal() ([]byte, error) {
 }
 
 // Describe writes a part of a scenario on one line.
-func Describe[T Fields | Expect | Wait | Certificate | Data | Traffic | Zone](part T) string {
+func Describe[T Fields | Expectation | Wait | Certificate | Data | Traffic | Zone](part T) string {
 	text, err := yaml.Marshal(encode(reflect.ValueOf(part), flowDepth))
 	if err != nil {
 		return err.Error()

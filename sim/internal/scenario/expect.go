@@ -8,13 +8,13 @@ import (
 
 // Wait says what ends a wait. Exactly one of Time, Settled, Until and the trio of Action, Rule and Reason is set.
 type Wait struct {
-	Time    Duration `yaml:"time" doc:"This much time passes."`
-	Settled bool     `yaml:"settled" doc:"Every cluster is as its spec says, and the operator has nothing left to do."`
-	Action  string   `yaml:"action" doc:"The operator takes an action of this kind, as its Event names it, or any."`
-	Rule    string   `yaml:"rule" doc:"The planner rule of this name acts or waits, as the timeline names it."`
-	Reason  string   `yaml:"reason" doc:"The operator acts or waits with a reason that contains this."`
-	Until   *Expect  `yaml:"until" doc:"All of this is so."`
-	Within  Duration `yaml:"within" doc:"Fail the run if it takes longer. Defaults to 10m."`
+	Time    Duration     `yaml:"time" doc:"This much time passes."`
+	Settled bool         `yaml:"settled" doc:"Every cluster is as its spec says, and the operator has nothing left to do."`
+	Action  string       `yaml:"action" doc:"The operator takes an action of this kind, as its Event names it, or any."`
+	Rule    string       `yaml:"rule" doc:"The planner rule of this name acts or waits, as the timeline names it."`
+	Reason  string       `yaml:"reason" doc:"The operator acts or waits with a reason that contains this."`
+	Until   *Expectation `yaml:"until" doc:"All of this is so."`
+	Within  Duration     `yaml:"within" doc:"Fail the run if it takes longer. Defaults to 10m."`
 }
 
 // AnyAction is the value of Wait.Action that every action matches.
@@ -41,8 +41,8 @@ func (w Wait) abbreviate() (string, bool) {
 // ForOperator reports whether the wait is for something that the operator does.
 func (w Wait) ForOperator() bool { return w.Action != "" || w.Rule != "" || w.Reason != "" }
 
-// Expect is what must be so of one cluster. Counts run from the start, or from the last mark.
-type Expect struct {
+// Expectation is what must be so of one cluster. Counts run from the start, or from the last mark.
+type Expectation struct {
 	State      string               `yaml:"state" enum:"Creating,Active,Invalid" doc:"status.state."`
 	Message    string               `yaml:"message" doc:"Text within status.message."`
 	Conditions map[string]Condition `yaml:"conditions" doc:"Conditions by type."`

@@ -45,6 +45,8 @@ type Zone struct {
 	Nodes       int               `yaml:"nodes" min:"1" max:"500" doc:"How many Nodes. Defaults to 2."`
 	Labels      map[string]string `yaml:"labels" doc:"Labels for each Node."`
 	PodsPerNode int               `yaml:"podsPerNode" min:"1" max:"1000" doc:"How many pods fit on each Node. Defaults to 110."`
+
+	line int
 }
 
 func (z *Zone) expand(text string) error {

@@ -73,7 +73,7 @@ func checkWait(wait *Wait, line int) *Error {
 	return nil
 }
 
-func checkExpect(expect *Expect, line int) *Error {
+func checkExpect(expect *Expectation, line int) *Error {
 	if reflect.ValueOf(*expect).IsZero() {
 		return errorAt(line, "this expects nothing")
 	}

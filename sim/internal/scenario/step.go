@@ -58,10 +58,10 @@ type Step struct {
 	APIErrors       int      `yaml:"apiErrors" fault:"api-errors" lasts:"true" min:"1" max:"100" doc:"Fail this percentage of the operator's requests to Kubernetes."`
 	LostReplies     int      `yaml:"lostReplies" fault:"lost-replies" lasts:"true" min:"1" max:"100" doc:"Have this percentage of the operator's writes take effect and report a time-out."`
 
-	Heal   string  `yaml:"heal" doc:"End what steps of this name began, or all."`
-	Wait   *Wait   `yaml:"wait" doc:"Let time pass: a length of time, settled, or what to wait for."`
-	Expect *Expect `yaml:"expect" doc:"Fail the run unless all of this is so."`
-	Mark   string  `yaml:"mark" doc:"Put this text in the timeline, and start the counts of later expectations from here."`
+	Heal   string       `yaml:"heal" doc:"End what steps of this name began, or all."`
+	Wait   *Wait        `yaml:"wait" doc:"Let time pass: a length of time, settled, or what to wait for."`
+	Expect *Expectation `yaml:"expect" doc:"Fail the run unless all of this is so."`
+	Mark   string       `yaml:"mark" doc:"Put this text in the timeline, and start the counts of later expectations from here."`
 
 	Cluster string   `yaml:"cluster" doc:"The cluster that the step is about, as name or namespace/name. Defaults to the first."`
 	For     Duration `yaml:"for" doc:"End the fault after this long. The next step does not wait for it."`

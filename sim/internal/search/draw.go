@@ -51,7 +51,7 @@ func draw(seed uint64) plan {
 	p.zones, p.nodes = 1+d.weighted(15, 25, 45, 15), 1+d.weighted(25, 55, 20)
 	p.ipv6, p.requiredBy = d.chance(0.1), p.zones > 1 && d.chance(0.1)
 	p.patience = oneOf(d, "", "20s", "45s")
-	p.keys, p.rate, p.pipelined = oneOf(d, 1000, 20_000), oneOf(d, 10, 10, 40), d.chance(0.2)
+	p.keys, p.rate, p.pipelined = oneOf(d, 300, 2000), oneOf(d, 10, 10, 40), d.chance(0.2)
 	p.forms, p.deletesLast = d.chance(0.85), d.chance(0.05)
 	for _, name := range []string{"red", "green", "blue"}[:1+d.weighted(80, 15, 5)] {
 		p.clusters = append(p.clusters, shape{

@@ -13,8 +13,8 @@ type object = map[string]any
 
 const (
 	// A full cache has about 22 MiB a shard, of a maxmemory of 48.
-	fullShardKeys  = 20_000
-	fullValueBytes = 1100
+	fullShardKeys  = 1000
+	fullValueBytes = 23_000
 
 	firstSecret, secondSecret = "-tls", "-tls-2"
 	otherDomain               = "example.internal"
