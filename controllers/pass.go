@@ -53,7 +53,7 @@ func (r *clusterReconciler) pass(ctx context.Context, cluster *v1alpha1.ValkeyCl
 	}
 	problem := ""
 	if err := errors.Join(objectsErr, recordsErr); err != nil && !lostRace(err) {
-		problem, _, _ = strings.Cut(err.Error(), "\n")
+		problem = firstCause(err)
 	}
 	result.wrote = chores.Any() && problem == ""
 
@@ -83,15 +83,24 @@ func (r *clusterReconciler) act(ctx context.Context, look *observe.Look, decisio
 
 	r.metrics.Acted(client.ObjectKeyFromObject(look.Cluster), step, err)
 	r.logAction(ctx, &pass)
-	notice := status.Notice{Reason: pass.Action, Message: step.Reason, Warning: step.Warning}
-	if err != nil {
-		notice.Message, notice.Warning = step.Reason+"; failed: "+err.Error(), true
+	if err == nil {
+		r.emit(ctx, look.Cluster, status.Notice{Reason: pass.Action, Message: step.Reason, Warning: step.Warning})
+		return pass
 	}
-	r.emit(ctx, look.Cluster, notice)
-	if err != nil && !lostRace(err) {
-		pass.Err = errors.Join(err, r.writeStatus(ctx, look, new(decision.Failed(err)), problem))
+	cause := firstCause(err)
+	if !step.FailedBefore(cause) {
+		r.emit(ctx, look.Cluster, status.Notice{Reason: pass.Action, Message: step.Reason + "; failed: " + cause, Warning: true})
+	}
+	if !lostRace(err) {
+		pass.Err = errors.Join(err, r.writeStatus(ctx, look, new(decision.Failed(cause)), problem))
 	}
 	return pass
+}
+
+// firstCause is the first of several joined errors. The log has them all.
+func firstCause(err error) string {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return cause
 }
 
 // writeStatus patches status if it has changed, and leaves the new version of the cluster in the look.

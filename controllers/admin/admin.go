@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"net/netip"
+	"time"
 )
 
 // ClusterAdmin sends commands to one member at a time. Every call has a deadline,
@@ -91,6 +92,8 @@ type Target struct {
 	Password string
 	// TLS is the zero value for plaintext.
 	TLS Trust
+	// Patience, if set, shortens the deadline of Inspect, for a member that is not expected to answer.
+	Patience time.Duration
 }
 
 // Trust says which certificate a member may show: one that chains to RootsPEM and covers

@@ -3,6 +3,7 @@
 package goredis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/netip"
@@ -72,9 +73,10 @@ func (a *Admin) exchange(ctx context.Context, target admin.Target, limit time.Du
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := context.WithTimeout(ctx, min(limit, cmp.Or(target.Patience, limit)))
 	defer cancel()
 
+	target.Patience = 0 // It is no reason for another connection.
 	conn := a.take(target)
 	// go-redis watches a context's deadline but not its cancellation.
 	stop := context.AfterFunc(ctx, conn.close)

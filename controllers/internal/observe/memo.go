@@ -20,8 +20,10 @@ import (
 )
 
 // Memo saves a cluster's passes from resolving, rendering and verifying the same objects again.
-// Losing it changes no result.
+// It also knows who hung last time. Losing it only costs time.
 type Memo struct {
+	hung hung
+
 	wish     *model.Wish
 	wishFor  specVersion
 	wishRead []menuRead

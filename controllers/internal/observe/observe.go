@@ -30,8 +30,6 @@ type Observer struct {
 type Look struct {
 	*model.Snapshot
 	Objects *Objects
-	// timedOut holds the members that hung, so that one pass waits for each only once.
-	timedOut map[string]error
 }
 
 // Glance is the cheap look: Kubernetes from the cache, and from Valkey no more than shows that
@@ -41,7 +39,7 @@ func (o *Observer) Glance(ctx context.Context, cluster *v1alpha1.ValkeyCluster, 
 	if err != nil {
 		return nil, err
 	}
-	return o.look(ctx, objects, memo, nil)
+	return o.look(ctx, objects, memo, false)
 }
 
 // Confirm is the look to act on: Kubernetes live, then every member's own view.
@@ -50,10 +48,10 @@ func (o *Observer) Confirm(ctx context.Context, glance *Look, memo *Memo) (*Look
 	if err != nil {
 		return nil, err
 	}
-	return o.look(ctx, objects, memo, glance)
+	return o.look(ctx, objects, memo, true)
 }
 
-func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, glance *Look) (*Look, error) {
+func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, thorough bool) (*Look, error) {
 	wish, err := memo.wishOf(ctx, o.Kube.Cached(), objects.Cluster, o.DefaultSpread)
 	if err != nil {
 		return nil, err
@@ -64,14 +62,13 @@ func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, glanc
 		return nil, err
 	}
 
-	thorough := glance != nil
-	survey := newSurvey(o, s)
+	survey := newSurvey(o, s, memo.hung)
 	if thorough {
-		survey.askEverything(ctx, glance.timedOut)
+		survey.askEverything(ctx)
 	} else {
 		survey.askEnough(ctx)
 	}
-	s.Now = o.Now()
+	s.Now, memo.hung = o.Now(), survey.stillHung()
 	for i, m := range s.Members {
 		if err := judge(ctx, m, survey.errs[i], hosts, s); err != nil {
 			return nil, err
@@ -85,7 +82,7 @@ func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, glanc
 			return nil, err
 		}
 	}
-	return &Look{Snapshot: s, Objects: objects, timedOut: survey.timedOut()}, nil
+	return &Look{Snapshot: s, Objects: objects}, nil
 }
 
 func named(namespace, name string) types.NamespacedName {

@@ -17,25 +17,19 @@ import (
 // Only that shows a slot left open by hand; larger clusters find one before they act.
 const smallCluster = 12
 
-// An address goes with its pod, so the wait for a member that has stopped is spent in full.
-const (
-	// lastWordTimeout is how long a member that has exited has to prove otherwise. It adds to every failover.
-	lastWordTimeout = 25 * time.Millisecond
-	// leavingTimeout is for a retired member, which may stop at any moment.
-	leavingTimeout = 150 * time.Millisecond
-)
-
 var errNotAsked = errors.New("it has no server to ask")
 
 // survey asks a cluster's members, and keeps why each gave no answer.
 type survey struct {
 	*Observer
-	s    *model.Snapshot
-	errs []error
+	s     *model.Snapshot
+	errs  []error
+	hung  hung
+	began time.Time
 }
 
-func newSurvey(o *Observer, s *model.Snapshot) *survey {
-	v := &survey{Observer: o, s: s, errs: make([]error, len(s.Members))}
+func newSurvey(o *Observer, s *model.Snapshot, hung hung) *survey {
+	v := &survey{Observer: o, s: s, hung: hung, began: o.Now(), errs: make([]error, len(s.Members))}
 	// Without its trust the operator would send its password in the clear.
 	dialable := s.Keys.Operator.InForce != "" && s.Keys.TLS.Enabled == s.Keys.TLS.Trust.Enabled()
 	for i, m := range s.Members {
@@ -62,12 +56,7 @@ func (v *survey) each(want func(*model.Member) bool, ask func(*model.Member) err
 func everyone(*model.Member) bool { return true }
 
 // askEverything reads each member's own report, view and migrations.
-func (v *survey) askEverything(ctx context.Context, timedOut map[string]error) {
-	for i, m := range v.s.Members {
-		if err := timedOut[m.Name]; err != nil {
-			v.errs[i] = err
-		}
-	}
+func (v *survey) askEverything(ctx context.Context) {
 	v.each(everyone, func(m *model.Member) error {
 		if err := v.inspect(ctx, m); err != nil {
 			return err
@@ -121,12 +110,9 @@ func agrees(m, witness *model.Member) bool {
 }
 
 func (v *survey) inspect(ctx context.Context, m *model.Member) error {
-	if timeout := shortTimeout(m); timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
-	}
-	report, err := v.Valkey.Inspect(ctx, v.s.Target(m))
+	target := v.s.Target(m)
+	target.Patience = v.hung.patience(m, v.began)
+	report, err := v.Valkey.Inspect(ctx, target)
 	if err != nil {
 		return err
 	}
@@ -147,18 +133,6 @@ func (v *survey) inspect(ctx context.Context, m *model.Member) error {
 	return nil
 }
 
-// shortTimeout is 0 for a member that gets the usual time, such as one whose pod has merely
-// vanished: a forced delete leaves its server running.
-func shortTimeout(m *model.Member) time.Duration {
-	switch {
-	case m.Pod == nil && m.Leaving() || m.Pod != nil && serverStatus(m.Pod).State.Terminated != nil:
-		return lastWordTimeout
-	case m.Leaving() && m.Terminating:
-		return leavingTimeout
-	}
-	return 0
-}
-
 func (v *survey) view(ctx context.Context, m *model.Member) error {
 	view, err := v.Valkey.View(ctx, v.s.Target(m))
 	if err != nil {
@@ -176,22 +150,4 @@ func (v *survey) migrations(ctx context.Context, m *model.Member) (err error) {
 		m.Migrations, err = v.Valkey.Migrations(ctx, v.s.Target(m))
 	}
 	return err
-}
-
-func (v *survey) timedOut() map[string]error {
-	var hung map[string]error
-	for i, err := range v.errs {
-		if timeout, ok := errors.AsType[timeoutError](err); ok && timeout.Timeout() {
-			if hung == nil {
-				hung = map[string]error{}
-			}
-			hung[v.s.Members[i].Name] = err
-		}
-	}
-	return hung
-}
-
-type timeoutError interface {
-	error
-	Timeout() bool
 }

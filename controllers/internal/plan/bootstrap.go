@@ -38,7 +38,7 @@ func (p *planner) assignSlots() {
 	if len(heirs) > 0 {
 		p.act(Step{
 			Action: AssignSlots{shares}, Members: heirs,
-			Reason: fmt.Sprintf("every member runs, so %s take %s", names(heirs), count(p.Unowned.Count(), "slot")),
+			Reason: fmt.Sprintf("every member runs, so %s go to %s", count(p.Unowned.Count(), "slot"), names(heirs)),
 		})
 	}
 }

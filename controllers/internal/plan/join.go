@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/version"
+
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
@@ -14,7 +16,7 @@ import (
 const (
 	// followPatience lets a replica learn of a failover by gossip before it is told.
 	followPatience = 3 * time.Second
-	// syncPatience is how long a sync between versions may take before they are suspected.
+	// syncPatience is how long a sync from a newer version may take before that is suspected.
 	syncPatience = time.Minute
 )
 
@@ -126,7 +128,9 @@ func (p *planner) attachment(m, primary *model.Member, served bool) string {
 }
 
 func (p *planner) awaitSync(m, primary *model.Member) {
-	if m.Report.Version != primary.Report.Version && p.lasted("sync/"+m.Name, "", syncPatience) {
+	own, _ := version.ParseGeneric(m.Report.Version)
+	theirs, _ := version.ParseGeneric(primary.Report.Version)
+	if own != nil && theirs != nil && own.LessThan(theirs) && p.lasted("sync/"+m.Name, "", syncPatience) {
 		p.blocked("%s (Valkey %s) has not synced from %s (Valkey %s); a replica cannot load a newer snapshot format than its own",
 			m.Name, m.Report.Version, primary.Name, primary.Report.Version)
 		return

@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
@@ -189,23 +191,24 @@ func (p *planner) startMigrations(tried v1alpha1.Timer) {
 	p.act(Step{Action: MoveSlots{moves}, Members: slices.Compact(sources), Reason: reason, attempts: []v1alpha1.Timer{p.another(tried)}})
 }
 
-// migrationFailure finds out why the last batch failed. The target knows better than the source.
+// migrationFailure finds out why the last batch failed. Of its two ends, one usually knows the
+// cause, and the other only that the connection was lost.
 func (p *planner) migrationFailure(tried v1alpha1.Timer) string {
-	cause := tried.Error
+	vague := "the migration ended without moving a slot"
 	for _, move := range p.reshape.moves {
-		for _, m := range []*model.Member{move.To, move.From} {
+		for _, m := range []*model.Member{move.From, move.To} {
 			i := slices.IndexFunc(m.Migrations, func(job admin.Migration) bool { return !job.Running() })
-			switch {
-			case i < 0:
-			case m.Migrations[i].State == admin.MigrationFailed && m == move.To:
-				return m.Migrations[i].Message
-			case m.Migrations[i].State != admin.MigrationSucceeded && cause == "":
-				cause = "the migration " + string(m.Migrations[i].State) + ": " + m.Migrations[i].Message
+			if i < 0 || m.Migrations[i].State == admin.MigrationSucceeded {
+				continue
+			}
+			if m.Migrations[i].State == admin.MigrationCancelled {
+				return "the migration was cancelled"
+			}
+			cause, _, refers := strings.Cut(m.Migrations[i].Message, ". Check CLUSTER")
+			if vague = cause; !refers {
+				return cause
 			}
 		}
 	}
-	if cause == "" {
-		return "the migration ended without moving a slot"
-	}
-	return cause
+	return cmp.Or(tried.Error, vague)
 }

@@ -92,18 +92,23 @@ func (p *planner) restoreReplicas() {
 			first = v1alpha1.JoinPrimary
 		}
 		added = append(added, p.newMembers(r.Index, blueprint, r.present, missing, first)...)
-		reasons = append(reasons, fmt.Sprintf("shard %d has %d of %s", r.Index, len(r.present), count(p.Size(), "member")))
+		reasons = append(reasons, fmt.Sprintf("shard %d lacks %s", r.Index, count(missing, "member")))
 	}
 	if len(added) > 0 {
 		p.act(Step{Action: AddMembers{added}, Reason: some(reasons, "; ")})
 	}
 }
 
-// startPods gives a pod to each member that has never had one.
+// startPods gives a pod to each member that has never had one, and says what keeps pods from running.
 func (p *planner) startPods() {
 	unborn := model.Where(p.Members, func(m *model.Member) bool { return m.Health == model.Unborn && m.Present() })
 	if len(unborn) > 0 && p.Keys.Complete() {
 		p.act(Step{Action: StartPods{}, Members: unborn, Reason: "no pod yet for " + names(unborn)})
+	}
+	for _, m := range p.Members {
+		if m.Present() && !m.Started() {
+			p.awaitStart(m, p.starts(m.Shard.Index))
+		}
 	}
 }
 
@@ -127,8 +132,6 @@ func (p *planner) discardNewcomers() {
 				into.add(m, m.Name+" holds no data, and "+why)
 			} else if !m.Started() && m.Trouble != "" && p.worthAnotherTry(r, m, record) {
 				into.add(m, m.Name+" is withdrawn: "+m.Trouble, p.failedStart(m))
-			} else if !m.Started() {
-				p.awaitStart(m, record)
 			}
 		}
 	}

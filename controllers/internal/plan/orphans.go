@@ -63,13 +63,13 @@ func (p *planner) addOrphan(r *roster, owner *model.Member) {
 
 	switch {
 	case !wholeShard && !p.lasted("stranded/"+owner.Name, "", gossipPatience):
-		o.hope = "its new primary may yet learn of them"
+		o.hope = "its new primary may yet learn of slots " + owner.Slots.String()
 	case catchingUp != nil:
-		o.hope = catchingUp.Name + " may have a copy"
+		o.hope = "its primary is down, but " + catchingUp.Name + " may have a copy"
 	case doubtful != nil:
-		o.hope = doubtful.Name + " may be running: " + doubtful.Trouble
+		o.hope = "the operator cannot reach " + doubtful.Name + ", which may well be running: " + doubtful.Trouble
 	case len(silent) > 0 && !p.lasted(shardKey("abandon", r.Index), "", p.AbandonAfter):
-		o.hope = fmt.Sprintf("%s may return within abandonShardAfter: %s", names(silent), silent[0].Trouble)
+		o.hope = fmt.Sprintf("every copy is lost, but one may return within abandonShardAfter (%s: %s)", silent[0].Name, silent[0].Trouble)
 	case len(silent) > 0:
 		o.cause = fmt.Sprintf("every copy of shard %d was lost for %s", r.Index, p.AbandonAfter)
 	}
@@ -102,7 +102,7 @@ func (p *planner) restartSlots() {
 	unownedHope := false
 	for _, o := range p.orphans {
 		if o.hope != "" {
-			p.blocked("shard %d has no primary for its slots, but %s", o.roster.Index, o.hope)
+			p.blocked("shard %d is left as it is: %s", o.roster.Index, o.hope)
 			unownedHope = unownedHope || o.owner == nil
 		} else if o.owner != nil {
 			lost, causes = lost.Union(o.owner.Slots), append(causes, o.cause)

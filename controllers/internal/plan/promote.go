@@ -30,6 +30,7 @@ func (p *planner) promoteReplicas() {
 	var promotions []Promotion
 	for _, primary := range p.Owners {
 		if primary.IsUp() {
+			p.awaitService(primary)
 			continue
 		}
 		copies := p.copiesOf(primary)
@@ -57,6 +58,16 @@ func (p *planner) promoteReplicas() {
 		step := b.step(Promote{promotions})
 		step.Warning = true
 		p.act(step)
+	}
+}
+
+// awaitService notes a primary that answers the operator, but refuses clients or is shunned by its peers.
+func (p *planner) awaitService(primary *model.Member) {
+	switch {
+	case primary.Failed:
+		p.wait("shard %d: the other members cannot reach primary %s", primary.Shard.Index, primary.Name)
+	case !primary.Report.Cluster.OK && p.TargetSpec == nil && p.Served():
+		p.wait("shard %d: primary %s does not find the cluster up yet", primary.Shard.Index, primary.Name)
 	}
 }
 

@@ -40,7 +40,7 @@ func (p *planner) whyGo(m *model.Member) string {
 	case outdated:
 		return m.Outdated
 	default:
-		return fmt.Sprintf("shard %d has a member to spare", m.Shard.Index)
+		return fmt.Sprintf("shard %d has a member too many, and is best spread without it", m.Shard.Index)
 	}
 }
 
@@ -65,9 +65,8 @@ func (p *planner) goesBefore(a, b *model.Member) int {
 
 // spare picks the member that a shard with too many can best do without.
 func (p *planner) spare(r *roster) *model.Member {
-	candidates := model.Where(r.present, func(m *model.Member) bool {
-		return m.Leads() && p.causeOf(m) != surplus || !m.Leads() && !m.Owns()
-	})
+	next := p.nextToGo(r.present)
+	candidates := model.Where(r.present, func(m *model.Member) bool { return m == next || !m.Leads() && !m.Owns() })
 	if m := model.First(candidates, func(m *model.Member) bool { return m.Empty() && !m.Leads() && p.causeOf(m) != surplus }); m != nil || len(candidates) == 0 {
 		return m
 	}
@@ -133,11 +132,16 @@ func (p *planner) succeed(r *roster, m *model.Member, blueprint *model.Blueprint
 	})
 }
 
-// inMotion returns a shard that has a successor, or nil. With skipStuck, one whose successor cannot start does not count.
+// inMotion returns a shard that has a successor, or nil. With skipStuck, one whose successor
+// cannot start, or is held, does not count.
 func (p *planner) inMotion(skipStuck bool) *roster {
 	troubled := func(m *model.Member) bool { return m.Trouble != "" }
 	for _, r := range p.rosters {
-		if len(r.present) > p.Size() && r.kept() && (!skipStuck || p.Hold == "" && model.First(r.present, troubled) == nil) {
+		if len(r.present) <= p.Size() || !r.kept() {
+			continue
+		}
+		stuck := model.First(r.present, troubled) != nil || p.Hold != "" && p.nextToGo(r.present) == nil
+		if !skipStuck || !stuck {
 			return r
 		}
 	}
@@ -218,14 +222,14 @@ func (p *planner) spreadZones() {
 			continue
 		}
 		if required(p.Desired) || tried.Attempts < 3 {
-			p.await("shard %d has two members in zone %s, and another zone works", r.Index, m.Zone)
+			p.await("shard %d has two members in %s, and another zone works", r.Index, m.Zone)
 		}
 		calm := p.Served() && !p.surging && !p.reshape.busy && p.inMotion(false) == nil
 		if calm && p.whole(r) && p.due(tried, betweenSpreads) && p.canBuild() {
 			aims := p.aims(p.Desired, r.present, m, false)
 			aim := aims[int(tried.Attempts)%len(aims)]
 			aim.Strict = true
-			p.succeed(r, m, p.Desired, aim, "it shares zone "+m.Zone+" with its shard", p.another(tried))
+			p.succeed(r, m, p.Desired, aim, "it shares "+m.Zone+" with its shard", p.another(tried))
 		}
 	}
 }

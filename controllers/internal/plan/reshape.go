@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
@@ -138,7 +137,7 @@ func (p *planner) addShards() {
 	if len(added) > 0 {
 		p.act(Step{
 			Action: AddMembers{added},
-			Reason: fmt.Sprintf("the cluster is to have %s: add shard %s", count(p.ShardCount, "shard"), some(indexes, ", ")),
+			Reason: fmt.Sprintf("the cluster is to have %s: add %s", count(p.ShardCount, "shard"), shardList(indexes)),
 		})
 	}
 }
@@ -169,6 +168,13 @@ func (p *planner) removeShards() {
 		}
 	}
 	if len(retired) > 0 {
-		p.act(Step{Action: Retire{}, Members: retired, Reason: "shard " + strings.Join(indexes, ", ") + " has no slots, and is not wanted"})
+		p.act(Step{Action: Retire{}, Members: retired, Reason: "no slot is left on " + shardList(indexes) + ", which can go"})
 	}
+}
+
+func shardList(indexes []string) string {
+	if len(indexes) == 1 {
+		return "shard " + indexes[0]
+	}
+	return "shards " + some(indexes, ", ")
 }

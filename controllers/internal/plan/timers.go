@@ -97,8 +97,7 @@ func merged(timers []v1alpha1.Timer, newer ...v1alpha1.Timer) []v1alpha1.Timer {
 }
 
 // Failed returns the decision as it stands once its action has failed.
-func (d Decision) Failed(err error) Decision {
-	cause, _, _ := strings.Cut(err.Error(), "\n")
+func (d Decision) Failed(cause string) Decision {
 	timers := slices.Clone(d.Step.attempts)
 	if len(timers) == 0 {
 		timers = append(timers, d.Step.failure)
@@ -109,6 +108,11 @@ func (d Decision) Failed(err error) Decision {
 	d.Timers = merged(d.Timers, timers...)
 	d.Step, d.Wait = Step{}, Step{Rule: d.Step.Rule, Reason: cause, Blocked: true}
 	return d
+}
+
+// FailedBefore reports whether the last attempt at the action failed for the same cause.
+func (s *Step) FailedBefore(cause string) bool {
+	return s.failure.Error == cause || len(s.attempts) > 0 && s.attempts[0].Error == cause
 }
 
 func shardKey(name string, shard int) string { return name + "/" + strconv.Itoa(shard) }

@@ -1,10 +1,10 @@
 package status
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -197,4 +197,4 @@ func zoneResilient(s *model.Snapshot) condition {
 	return yes(kind, "Spread", "the cluster survives the loss of any one zone")
 }
 
-func zoneName(zone string) string { return strings.TrimSpace("zone " + zone) }
+func zoneName(zone string) string { return cmp.Or(zone, "Nodes with no zone label") }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -63,9 +64,30 @@ func (o *operator) readValkey(send func() error) error {
 
 func (o *operator) awaitReply(err error, timeout time.Duration) error {
 	if err != nil && errors.Is(err, os.ErrDeadlineExceeded) {
+		if early, ok := errors.AsType[gaveUp](err); ok {
+			timeout = min(timeout, early.after)
+		}
 		o.current.spend(timeout)
 	}
 	return err
+}
+
+// impatient tells awaitReply of an Inspect that would not have waited the usual time.
+type impatient struct{ admin.ClusterAdmin }
+
+type gaveUp struct {
+	error
+	after time.Duration
+}
+
+func (g gaveUp) Unwrap() error { return g.error }
+
+func (i impatient) Inspect(ctx context.Context, target admin.Target) (admin.Report, error) {
+	report, err := i.ClusterAdmin.Inspect(ctx, target)
+	if err != nil && target.Patience > 0 {
+		err = gaveUp{err, target.Patience}
+	}
+	return report, err
 }
 
 func (o *operator) writeKube(call world.Call, send func() error) error {

@@ -1,0 +1,55 @@
+package observe
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+// A pass is as slow as its slowest member, and an address goes with its pod, so the wait for
+// a member that has stopped is spent in full. These keep it from holding up repairs.
+const (
+	// lastWord is how long a member that has exited has to prove otherwise. It adds to every failover.
+	lastWord = 25 * time.Millisecond
+	// shortWait is for a member that is about to stop, or that has just let the usual time run out.
+	shortWait = 150 * time.Millisecond
+	// fullWaitEvery gives a member that is merely slow its chance.
+	fullWaitEvery = 10 * time.Second
+)
+
+// hung maps the members that timed out in the last look to when they last had the usual time.
+type hung map[string]time.Time
+
+// patience is 0 for a member that gets the usual time, such as one whose pod has merely
+// vanished: a forced delete leaves its server running.
+func (h hung) patience(m *model.Member, now time.Time) time.Duration {
+	since, timedOut := h[m.Name]
+	switch {
+	case m.Pod == nil && m.Leaving() || m.Pod != nil && serverStatus(m.Pod).State.Terminated != nil:
+		return lastWord
+	case m.Leaving() && m.Terminating, timedOut && now.Sub(since) < fullWaitEvery:
+		return shortWait
+	}
+	return 0
+}
+
+// stillHung is what the next look is to remember.
+func (v *survey) stillHung() hung {
+	var next hung
+	for i, err := range v.errs {
+		if !errors.Is(err, os.ErrDeadlineExceeded) && !errors.Is(err, context.DeadlineExceeded) {
+			continue
+		}
+		if next == nil {
+			next = hung{}
+		}
+		m := v.s.Members[i]
+		if next[m.Name] = v.hung[m.Name]; v.hung.patience(m, v.began) == 0 {
+			next[m.Name] = v.began
+		}
+	}
+	return next
+}
