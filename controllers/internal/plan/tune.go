@@ -82,7 +82,7 @@ func (p *planner) mistuned(m *model.Member, password string) map[admin.Setting]s
 	// With I/O threads, a migration under pipelined writes fails or hangs.
 	if threads, err := strconv.Atoi(configured(m, admin.IOThreads, "1")); err == nil && p.reshape.moving {
 		want(admin.IOThreads, "1")
-	} else if err == nil && p.Served() {
+	} else if err == nil && live[admin.IOThreads] != strconv.Itoa(threads) && p.Served() {
 		want(admin.IOThreads, strconv.Itoa(threads))
 	}
 	if limit, ok := render.ParseMemory(configured(m, admin.MaxMemory, "0")); ok && liveLimit(m) != limit && !p.shrinking(m) {
