@@ -12,7 +12,11 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 )
 
-const bufferSize = 4 << 10
+// The buffers are small, since a fleet has thousands of idle connections. Longer strings bypass them.
+const (
+	readBufferSize  = 2 << 10
+	writeBufferSize = 1 << 10
+)
 
 // connection is a client of one socket, which it opens on first use, and again if it finds it closed.
 type connection struct {
@@ -54,8 +58,8 @@ func newConnection(target admin.Target) *connection {
 
 		PoolSize:         1,
 		PipelinePoolSize: -1,
-		ReadBufferSize:   bufferSize,
-		WriteBufferSize:  bufferSize,
+		ReadBufferSize:   readBufferSize,
+		WriteBufferSize:  writeBufferSize,
 
 		Protocol:                 2,
 		DisableIdentity:          true,
