@@ -1,4 +1,4 @@
-description: Every copy of a shard is cut off, and returns within abandonShardAfter. Nothing is lost.
+description: Every copy of a shard stops answering, and returns within abandonShardAfter. Nothing is lost.
 data: {keys: 10000}
 steps:
   - wait: settled

@@ -1,4 +1,4 @@
-description: Every copy of a shard is cut off for longer than abandonShardAfter. Its slots start empty, and the late return does no harm.
+description: Every copy of a shard stops answering for longer than abandonShardAfter. Its slots start empty, and the late return does no harm.
 data: {keys: 9000}
 steps:
   - wait: settled

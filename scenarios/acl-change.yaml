@@ -12,8 +12,8 @@ steps:
   - wait: {until: {users: [app, reports], conditions: {ACLApplied: true}}, within: 5s}
 
   # A user made by hand is removed.
-  - addUser: intruder
-  - wait: {until: {noUsers: [intruder]}, within: 30s}
+  - addUser: handmade
+  - wait: {until: {noUsers: [handmade]}, within: 30s}
   - expect: {replacedPods: 0}
 
   # Valkey has no such command, and would not start with a file that names it.

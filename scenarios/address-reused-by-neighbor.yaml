@@ -1,22 +1,26 @@
-description: Two clusters get each other's old addresses, and stay two clusters.
+description: A member of one cluster gets the address of another's dead primary. They stay two clusters.
 data: {keys: 10000}
 steps:
   - wait: settled
-  - reuseIPs: true
+  # The new pod of search is placed only once the primary of orders has died.
+  - noCapacity: [zone-a, zone-b, zone-c]
+  - cluster: search
+    patch: {spec: {replicasPerShard: 1}}
+  - cluster: search
+    wait: {action: AddMembers}
   - operatorDown: true
-    for: 5s
-  - crash: primary of shard 0
-    cluster: orders
-  - crash: primary of shard 1
-    cluster: search
-  - patch: {spec: {replicasPerShard: 2}}
-    cluster: search
+    for: 10s
+  - reuseIPs: true
+  - cluster: orders
+    crash: primary of shard 0
+  - wait: 2s
+  - heal: noCapacity
   # An invariant fails the run if a member ever knows one of the other cluster.
   - wait: settled
-  - expect: {shards: 2, replicasPerShard: 1, lostWrites: 0}
-    cluster: orders
-  - expect: {shards: 2, replicasPerShard: 2, lostWrites: 0}
-    cluster: search
+  - cluster: orders
+    expect: {shards: 2, replicasPerShard: 1, failovers: 1, lostWrites: 0}
+  - cluster: search
+    expect: {shards: 1, replicasPerShard: 1, lostWrites: 0}
 ---
 apiVersion: valkey.gomomento.com/v1alpha1
 kind: ValkeyImage
@@ -45,5 +49,5 @@ kind: ValkeyCluster
 metadata: {name: search}
 spec:
   configRef: standard
-  shards: 2
-  replicasPerShard: 1
+  shards: 1
+  replicasPerShard: 0

@@ -2,7 +2,7 @@ description: An empty newcomer gets the address of a dead primary. The replica t
 data: {keys: 10000}
 steps:
   - wait: settled
-  # The successor's pod is placed only once the primary has died, while the operator is away.
+  # The new replica's pod is placed only once the primary has died, while the operator is away.
   - noCapacity: [zone-a, zone-b, zone-c]
   - patch: {spec: {replicasPerShard: 2}}
   - wait: {action: AddMembers}

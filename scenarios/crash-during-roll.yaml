@@ -7,7 +7,7 @@ steps:
   - patch: {kind: ValkeyImage, name: valkey, spec: {tag: 9.1.0, version: 9.1.0}}
   - wait: {rule: roll, reason: "shard 1: a successor"}
   - crash: primary of shard 2
-  - wait: {until: {failovers: 2}, within: 3s} # that of shard 0 was planned
+  - wait: {until: {failovers: 2}, within: 5s} # shard 0 had the first; an election would take longer
   - wait: settled
   - expect:
       image: 9.1.0

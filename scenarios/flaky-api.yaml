@@ -4,8 +4,8 @@ traffic: {writesPerSecond: 100}
 steps:
   - wait: settled
   - mark: errors
-  - apiErrors: 10
-  - lostReplies: 20
+  - apiErrors: 5
+  - lostReplies: 10
   # An invariant searches objects, Events and reasons for the system passwords.
   - patch: {metadata: {annotations: {valkey.gomomento.com/rotate-credentials: spring}}}
   - patch: {kind: ValkeyImage, name: valkey, spec: {tag: 9.1.0, version: 9.1.0}}

@@ -3,20 +3,20 @@ data: {keys: 10000}
 traffic: {writesPerSecond: 100}
 steps:
   - wait: settled
-  - hang: replica of shard 0
-    cluster: stuck
+  - cluster: stuck
+    hang: replica of shard 0
   - wait: 1s
-  - crash: primary of shard 0
-    cluster: other
-  - wait: {until: {failovers: 1}, within: 2s}
-    cluster: other
-  - crash: primary of shard 1
-    cluster: stuck
-  - wait: {until: {failovers: 1}, within: 5s}
-    cluster: stuck
+  - cluster: other
+    crash: primary of shard 0
+  - cluster: other
+    wait: {until: {failovers: 1}, within: 2s}
+  - cluster: stuck
+    crash: primary of shard 1
+  - cluster: stuck
+    wait: {until: {failovers: 1}, within: 5s}
   - wait: {settled: true, within: 3m}
-  - expect: {replicasPerShard: 1, dataLoss: false}
-    cluster: stuck
+  - cluster: stuck
+    expect: {replicasPerShard: 1, dataLoss: false}
 ---
 apiVersion: valkey.gomomento.com/v1alpha1
 kind: ValkeyImage

@@ -16,7 +16,7 @@ const (
 	roomyLanes = 24
 	// A flag that finds no room in flagRows rows keeps its line and loses its label.
 	flagRows    = 6
-	flagLetters = 60
+	flagLetters = 64
 	// letterWidth is that of a flag's letter on the narrowest page, with some to spare.
 	letterWidth percent = 0.78
 	// wordRoom is the width that a bar needs to hold its own label.
@@ -165,10 +165,12 @@ func (c *chart) addLane(member record.Lane, l lane) {
 
 func laneOf(member record.Lane, marks []mark, s scale) lane {
 	l := lane{Name: member.Name, Marks: marks, Tip: fmt.Sprintf("pod %s, %s, on %s", member.Pod, member.Image, cmp.Or(member.Node, "no Node"))}
+	var labeled record.Role
 	for _, span := range member.Spans {
 		b := bar{box: s.box(span.Interval), Role: span.Role, Tip: fmt.Sprintf("%s: %s from %s to %s", member.Name, span.Role, span.From, span.To)}
-		if b.Width >= wordRoom {
-			b.Label = string(span.Role)
+		// A failover splits a replica's bar in two, and one label does for both.
+		if b.Width >= wordRoom && labeled != span.Role {
+			b.Label, labeled = string(span.Role), span.Role
 		}
 		l.Bars = append(l.Bars, b)
 	}
