@@ -77,8 +77,15 @@ func (w *watch) checkClaim(m moment) {
 		}
 	}
 	holds := func(other *world.Member) bool {
-		if other.Server != nil && len(other.Server.Slots) > 0 {
+		if other.Server == nil {
+			return false
+		}
+		if len(other.Server.Slots) > 0 {
 			return len(other.Server.Slots.Intersect(m.Slots)) > 0
+		}
+		// A replica has the keys of its primary's slots or, if that has been replaced, of its shard's.
+		if primary := w.WithID(other.Server.Primary); primary != nil && len(primary.Owned) > 0 {
+			return len(primary.Owned.Intersect(m.Slots)) > 0
 		}
 		return slices.Contains(robbed, other.Shard)
 	}
@@ -151,13 +158,13 @@ func (w *watch) checkLoss(life *lineage.Life, notice world.Notice) {
 }
 
 // checkOverlap: a planned failover waits for its shard's migration, or cancels it.
-// After damage, a job may linger on a member whose other end is gone.
+// After damage, or an eviction that the operator missed, a job may linger on a member whose other end is gone.
 func (w *watch) checkOverlap(m moment, replica *world.Member) {
 	migrating := func(cluster *world.Cluster) bool {
 		primary := cluster.Running(replica.Server.Primary)
 		return primary != nil && primary.Server.Migrating
 	}
-	if w.disturbance&Damaged == 0 && m.throughout(migrating) {
+	if w.disturbance.lossless() && m.throughout(migrating) {
 		w.checker.fail(NoOverlap, "%s was told to take over while its primary was migrating slots", replica.Name)
 	}
 }

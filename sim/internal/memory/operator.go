@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/valkeyoperator/valkey-operator/controllers"
@@ -127,7 +126,7 @@ func (w *memoryWorld) newOperator(ctx context.Context) *operator {
 	binary.LittleEndian.PutUint64(seed[:], w.random.Uint64())
 	ports := controllers.Ports{
 		Kube:              tap.Kube(o.client, tap.Hooks{Read: o.readKube, Write: o.writeKube}),
-		Valkey:            tap.Valkey(w.fleet.Admin(), tap.Hooks{Read: o.readValkey, Write: o.writeValkey}),
+		Valkey:            tap.Valkey(impatient{w.fleet.Admin()}, tap.Hooks{Read: o.readValkey, Write: o.writeValkey}),
 		Clock:             clock{w},
 		Random:            rand.NewChaCha8(seed),
 		FanOut:            func(n int, do func(int)) { o.current.fanOut(n, do) },
@@ -160,27 +159,6 @@ func (o *operator) setLag() {
 			lag = time.Duration(o.world.random.Int64N(int64(fault.Delay) + 1))
 		}
 		o.client.SetLag(kind, lag)
-	}
-}
-
-func (o *operator) watch(change store.Change) {
-	switch object := change.Object(); change.Kind {
-	case kube.ValkeyConfig, kube.ValkeyImage, kube.ValkeyRole:
-		o.wakeAll(kube.ValkeyConfig)
-		o.wakeAll(kube.ValkeyCluster)
-	case kube.Node:
-		o.wakeAll(kube.ValkeyCluster)
-	default:
-		if key := world.ClusterOf(object); key.Name != "" {
-			o.wake(key)
-		}
-	}
-}
-
-func (o *operator) wakeAll(kind kube.Kind) {
-	objects, _ := o.client.Cached().List(o.ctx, kind, types.NamespacedName{}) // The cache cannot fail.
-	for _, object := range objects {
-		o.wake(client.ObjectKeyFromObject(object))
 	}
 }
 

@@ -101,20 +101,22 @@ func lineOf(node *yaml.Node, path string) int {
 	if node == nil {
 		return 0
 	}
-	node, path = follow(node), strings.TrimLeft(path, ".[]")
+	return lineWithin(follow(node), path, node.Line)
+}
+
+func lineWithin(node *yaml.Node, path string, line int) int {
+	path = strings.TrimLeft(path, ".[]")
 	for i, item := range node.Content {
-		name := strconv.Itoa(i)
+		name, start := strconv.Itoa(i), item
 		if node.Kind == yaml.MappingNode {
 			if i%2 == 0 {
 				continue
 			}
-			name = node.Content[i-1].Value
+			name, start = node.Content[i-1].Value, node.Content[i-1]
 		}
-		if rest, found := strings.CutPrefix(path, name); found && rest == "" && node.Kind == yaml.MappingNode {
-			return node.Content[i-1].Line
-		} else if found && strings.IndexAny(rest, ".[]") == 0 {
-			return lineOf(item, rest)
+		if rest, found := strings.CutPrefix(path, name); found && (rest == "" || strings.IndexAny(rest, ".[]") == 0) {
+			return lineWithin(follow(item), rest, start.Line)
 		}
 	}
-	return node.Line
+	return line
 }

@@ -1,0 +1,66 @@
+package memory
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
+)
+
+// watch wakes what the manager's watches would and no more, since a needless pass could hide one that the operator forgot to ask for.
+func (o *operator) watch(change store.Change) {
+	if change.Before != nil && change.After != nil && !matters(change) {
+		return
+	}
+	switch object := change.Object(); change.Kind {
+	case kube.ValkeyConfig, kube.ValkeyImage, kube.ValkeyRole:
+		o.wake(client.ObjectKeyFromObject(object))
+		o.wakeAll(kube.ValkeyConfig)
+		o.wakeAll(kube.ValkeyCluster)
+	case kube.Node:
+		for _, pod := range o.cached(kube.Pod) {
+			if pod.(*corev1.Pod).Spec.NodeName == object.GetName() {
+				o.wake(world.ClusterOf(pod))
+			}
+		}
+	default:
+		if key := world.ClusterOf(object); key.Name != "" {
+			o.wake(key)
+		}
+	}
+}
+
+// matters reports whether an update gets past the watches' predicates.
+func matters(change store.Change) bool {
+	edited := change.Before.GetGeneration() != change.After.GetGeneration()
+	switch change.Kind {
+	case kube.ValkeyConfig, kube.ValkeyImage, kube.ValkeyRole, kube.Budget:
+		return edited
+	case kube.ValkeyCluster:
+		before, after := change.Before.(*v1alpha1.ValkeyCluster), change.After.(*v1alpha1.ValkeyCluster)
+		return edited || !maps.Equal(before.Annotations, after.Annotations) || !slices.Equal(before.Finalizers, after.Finalizers) || after.Status.State == ""
+	case kube.Node:
+		before, after := change.Before.(*corev1.Node), change.After.(*corev1.Node)
+		return !equality.Semantic.DeepEqual(before.Spec, after.Spec) || !slices.Equal(before.Status.Conditions, after.Status.Conditions)
+	}
+	return true
+}
+
+func (o *operator) wakeAll(kind kube.Kind) {
+	for _, object := range o.cached(kind) {
+		o.wake(client.ObjectKeyFromObject(object))
+	}
+}
+
+func (o *operator) cached(kind kube.Kind) []client.Object {
+	objects, _ := o.client.Cached().List(o.ctx, kind, types.NamespacedName{}) // The cache cannot fail.
+	return objects
+}
