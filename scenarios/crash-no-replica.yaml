@@ -3,7 +3,7 @@ data: {keys: 9000}
 steps:
   - wait: settled
   - crash: primary of shard 0
-  - wait: {settled: true, within: 1m}
+  - wait: {settled: true, within: 10s}
   - expect:
       events: [{type: Warning, reason: DataLoss, message: 0-5461}]
       dataLoss: true

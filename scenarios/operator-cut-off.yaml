@@ -5,8 +5,9 @@ steps:
   - wait: settled
   - mark: cut off
   - operatorPartition: all
-    for: 5m
   - wait: 5m
+  - expect: {message: the operator cannot reach}
+  - heal: operatorPartition
   - wait: settled
   - expect: {replacedPods: 0, failovers: 0, dataLoss: false, lostWrites: 0, stallAtMost: 100ms}
 ---

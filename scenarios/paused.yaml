@@ -14,6 +14,8 @@ steps:
   - crash: replica of shard 1
   - wait: {until: {replicasPerShard: 1}, within: 30s}
   - cordon: zone-a
+  - wait: 1s
+  - expect: {members: 5} # one successor at a time
   - wait: {until: {empty: zone-a}, within: 1m}
   - expect: {shards: 2, image: 9.0.3}
   - patch: {spec: {paused: false}}

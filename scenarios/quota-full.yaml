@@ -6,7 +6,7 @@ steps:
   - mark: upgrade
   - quota: 4
   - patch: {kind: ValkeyImage, name: valkey, spec: {tag: 9.1.0, version: 9.1.0}}
-  - wait: 2m
+  - wait: 30s
   - expect:
       conditions:
         Degraded: false

@@ -12,7 +12,7 @@ steps:
       conditions:
         Ready: true
         Degraded: false
-        Progressing: {status: true, message: newer snapshot format}
+        Progressing: {reason: Blocked, message: newer snapshot format}
       failovers: 0
       lostWrites: 0
   - patch: {kind: ValkeyImage, name: valkey, spec: {tag: 10.0.0, version: 10.0.0}}
