@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"io"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
@@ -78,14 +77,19 @@ func parseSettings(pairs []string) (admin.LiveSettings, error) {
 func parseUsers(lines []string) admin.ACLState {
 	const revisionLine = "user " + admin.RevisionUser + " "
 	state := admin.ACLState{Users: len(lines)}
-	digest := sha256.New()
+	size := len(lines)
 	for _, line := range lines {
-		_, _ = io.WriteString(digest, line+"\n") // a hash never fails
+		size += len(line)
+	}
+	text := make([]byte, 0, size)
+	for _, line := range lines {
+		text = append(append(text, line...), '\n')
 		if strings.HasPrefix(line, revisionLine) {
 			_, hash, _ := strings.Cut(line, " #")
 			state.Revision, _, _ = strings.Cut(hash, " ")
 		}
 	}
-	state.Digest = hex.EncodeToString(digest.Sum(nil)[:16])
+	digest := sha256.Sum256(text)
+	state.Digest = hex.EncodeToString(digest[:16])
 	return state
 }
