@@ -55,7 +55,7 @@ func watchClusters(mgr manager.Manager, r *clusterReconciler) error {
 	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
 	b := builder.ControllerManagedBy(mgr).
 		For(&v1alpha1.ValkeyCluster{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: clusterEdited})).
-		WithOptions(controller.Options{MaxConcurrentReconciles: workers, RateLimiter: shortBackoff()}).
+		WithOptions(controller.Options{MaxConcurrentReconciles: workers, RateLimiter: shortBackoff(), NewQueue: newQueue}).
 		Watches(&corev1.Node{}, clustersOnHost(mgr.GetCache()).handler(), builder.WithPredicates(predicate.Funcs{UpdateFunc: hostChanged})).
 		Watches(&policyv1.PodDisruptionBudget{}, waker(owningCluster).handler(), specChanged)
 	for _, kind := range []client.Object{&v1alpha1.ValkeyNode{}, &corev1.Pod{}, &corev1.Service{}, &corev1.ConfigMap{}, &corev1.Secret{}} {
@@ -78,6 +78,10 @@ func watchMenu(mgr manager.Manager, r reconcile.Reconciler) error {
 		b = b.Watches(kind, configs.handler(), builder.WithPredicates(predicate.GenerationChangedPredicate{}))
 	}
 	return b.Complete(r)
+}
+
+func newQueue(name string, limiter workqueue.TypedRateLimiter[reconcile.Request]) queue {
+	return newTurnQueue(priorityqueue.New(name, func(o *priorityqueue.Opts[reconcile.Request]) { o.RateLimiter = limiter }))
 }
 
 func shortBackoff() workqueue.TypedRateLimiter[reconcile.Request] {
@@ -121,6 +125,12 @@ func clustersOnHost(cache client.Reader) waker {
 		keys := make([]types.NamespacedName, len(pods.Items))
 		for i := range pods.Items {
 			keys[i] = types.NamespacedName{Namespace: pods.Items[i].Namespace, Name: clusterOf(&pods.Items[i])}
+		}
+		notReady := func(c corev1.NodeCondition) bool {
+			return c.Type == corev1.NodeReady && c.Status != corev1.ConditionTrue
+		}
+		if slices.ContainsFunc(node.(*corev1.Node).Status.Conditions, notReady) {
+			return keys, repairPriority
 		}
 		return keys, routinePriority
 	}
