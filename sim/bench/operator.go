@@ -83,6 +83,7 @@ func serveOperator(in io.Reader, out io.Writer) (err error) {
 		return err
 	}
 	if l.Profile != "" {
+		runtime.MemProfileRate = 32 << 10
 		file, createErr := os.Create(l.Profile + ".cpu")
 		if err := errors.Join(createErr, pprof.StartCPUProfile(file)); err != nil {
 			return err

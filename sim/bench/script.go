@@ -177,7 +177,9 @@ func (s *script) addShard(ctx context.Context) error {
 	for i, source := range s.shards {
 		slots := third(i, admin.SlotCount/4)
 		moved = moved.Union(slots)
-		s.do(func() error { return s.port.MigrateSlots(ctx, source[0].Target, []admin.Move{{Slots: slots, To: primary.ID}}) })
+		s.do(func() error {
+			return s.port.MigrateSlots(ctx, source[0].Target, []admin.Move{{Slots: slots, To: primary.ID}})
+		})
 	}
 	s.shards = append(s.shards, [2]*member{primary, replica})
 	for _, m := range s.members() {

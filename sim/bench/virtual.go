@@ -149,7 +149,9 @@ func (o *virtualOperator) settle(ctx context.Context) error {
 
 // nextPass lets time go by until a pass is due, and runs it.
 func (o *virtualOperator) nextPass(ctx context.Context) error {
-	first := func() *queued { return slices.MinFunc(o.clusters, func(a, b *queued) int { return a.due.Compare(b.due) }) }
+	first := func() *queued {
+		return slices.MinFunc(o.clusters, func(a, b *queued) int { return a.due.Compare(b.due) })
+	}
 	for o.cell.now.Before(first().due) {
 		o.cell.step(o.cell.next(first().due))
 	}
@@ -172,7 +174,9 @@ func (o *virtualOperator) nextPass(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func atRest(pass controllers.Pass) bool { return pass.Rule == "" && pass.Reason == "" && pass.Err == nil }
+func atRest(pass controllers.Pass) bool {
+	return pass.Rule == "" && pass.Reason == "" && pass.Err == nil
+}
 
 // measure makes a change, and returns the work and the virtual time that it took to settle.
 func (o *virtualOperator) measure(ctx context.Context, change func() error) (counts, time.Duration, error) {
