@@ -4,7 +4,9 @@ package controllers
 import (
 	"cmp"
 	"crypto/rand"
+	"fmt"
 	"io"
+	"runtime/debug"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -91,10 +93,18 @@ func fanOut(n int, do func(i int)) {
 	var group errgroup.Group
 	group.SetLimit(mostAtOnce)
 	for i := range n {
-		group.Go(func() error {
+		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("%v\n%s", cause, debug.Stack())
+				}
+			}()
 			do(i)
 			return nil
 		})
 	}
-	_ = group.Wait()
+	// The manager recovers from a panic only on the pass's own goroutine, and one odd cluster must not stop the rest.
+	if err := group.Wait(); err != nil {
+		panic(err)
+	}
 }

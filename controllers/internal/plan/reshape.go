@@ -9,6 +9,10 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 )
 
+// mostUnstarted keeps a cluster that is too large for its quota or its Nodes from filling the
+// API server and the operator's memory with members that will never run.
+const mostUnstarted = 256
+
 // reshape is where the shard count and the slot balance stand.
 type reshape struct {
 	// missing counts the shards to add.
@@ -108,6 +112,7 @@ func (p *planner) addShards() {
 	if missing <= 0 || !p.canBuild() {
 		return
 	}
+	room := mostUnstarted - model.Count(p.Members, hopeful)
 	taken := map[int]bool{}
 	for _, r := range p.rosters {
 		taken[r.Index] = r.wanted || r.awaited
@@ -117,7 +122,7 @@ func (p *planner) addShards() {
 	}
 	var added []NewMember
 	var indexes []string
-	for index := 0; missing > 0; index++ {
+	for index := 0; missing > 0 && len(added)+p.Size() <= room; index++ {
 		if taken[index] {
 			continue
 		}

@@ -131,6 +131,8 @@ func aclApplied(s *model.Snapshot, decision *plan.Decision) condition {
 		return s.HoldsACL(m) || !m.IsUp() && (noted || m.ID == "") || !m.Present()
 	}
 	switch {
+	case s.Wish.MenuProblem != "":
+		return no(kind, "ConfigUnresolved", "the config does not resolve"+kept)
 	case s.Wish.ACLProblem != "":
 		return no(kind, reasonACLInvalid, s.Wish.ACLProblem+kept)
 	case decision.ACLRefusal != "":

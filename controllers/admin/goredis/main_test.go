@@ -1,0 +1,9 @@
+package goredis
+
+import (
+	"testing"
+
+	"github.com/valkeyoperator/valkey-operator/internal/seeded"
+)
+
+func TestMain(m *testing.M) { seeded.Main(m) }

@@ -1,0 +1,9 @@
+package plan
+
+import (
+	"testing"
+
+	"github.com/valkeyoperator/valkey-operator/internal/seeded"
+)
+
+func TestMain(m *testing.M) { seeded.Main(m) }
