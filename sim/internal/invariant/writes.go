@@ -29,13 +29,14 @@ const (
 	promoting   meaning = "promoting"
 	migrating   meaning = "migrating slots"
 	cancelling  meaning = "cancelling migrations"
+	copying     meaning = "copying functions"
 )
 
 // Settings, ACLs and the upkeep of objects go with any step, and so have no meaning of their own.
 var meanings = map[world.Verb]meaning{
 	world.Meet: introducing, world.Forget: forgetting, world.Replicate: attaching,
 	world.SetConfigEpoch: assigning, world.AddSlots: assigning, world.ClaimSlots: assigning,
-	world.MigrateSlots: migrating, world.CancelMigrations: cancelling, world.LoadLibrary: migrating,
+	world.MigrateSlots: migrating, world.CancelMigrations: cancelling, world.LoadLibrary: copying,
 }
 
 // oneStep lists the pairs that are one step of meaning.
