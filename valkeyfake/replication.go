@@ -101,6 +101,10 @@ func (n *Node) apply(e entry) {
 			replica.applyDue()
 			sent := e
 			sent.due += baseLag + max(n.handicap.Lag, replica.handicap.Lag)
+			// Nothing overtakes what was sent while the lag was longer.
+			if len(l.stream) > 0 {
+				sent.due = max(sent.due, l.stream[len(l.stream)-1].due)
+			}
 			l.stream = append(l.stream, sent)
 		}
 	}
