@@ -126,7 +126,11 @@ func (p *Plane) launch(binaries string) error {
 	if _, err := p.env.Start(); err != nil {
 		return err
 	}
-	var err error
+	// envtest makes certificates for webhooks, of which there are none, outside the janitor's folder.
+	err := p.env.WebhookInstallOptions.Cleanup()
+	if err != nil {
+		return err
+	}
 	if p.Admin, err = p.addUser("admin", "system:masters"); err != nil {
 		return err
 	}
