@@ -4,6 +4,7 @@ package acceptance
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -21,6 +22,8 @@ import (
 	"github.com/valkeyoperator/valkey-operator/internal/toolbox/tooltest"
 )
 
+const mostSeeds = 10
+
 // valkeyCLI writes each batch in one session of valkey-cli -c that starts at the Service, and counts
 // the redirects to members' names. The program is the stock one. It gets the world's DNS from
 // testdata/resolver.c, which is preloaded in place of the C library's getaddrinfo.
@@ -35,15 +38,23 @@ func (c cluster) valkeyCLI(as login, redirects *atomic.Int64) writer {
 	c.Expect(os.WriteFile(ca, firstCA.CertPEM, 0o600)).To(Succeed())
 	program := filepath.Join(tooltest.Valkey(c.t, toolbox.NewestValkey), "valkey-cli")
 	environment := []string{"LD_PRELOAD=" + resolver, "RESOLVER_SOCKET=" + c.serveNames(), "HOME=" + dir}
+	session := func(ctx context.Context, commands string) ([]byte, error) {
+		cmd := exec.CommandContext(ctx, program, "-c", "-h", host, "--tls", "--cacert", ca, "--user", as.user, "--pass", as.password, "--no-auth-warning")
+		cmd.Env, cmd.Stdin = environment, strings.NewReader(commands)
+		return cmd.CombinedOutput()
+	}
 
 	return func(ctx context.Context, keys []string) []error {
 		var commands strings.Builder
 		for _, key := range keys {
 			fmt.Fprintf(&commands, "set %s %s\n", key, valueOf(key))
 		}
-		cmd := exec.CommandContext(ctx, program, "-c", "-h", host, "--tls", "--cacert", ca, "--user", as.user, "--pass", as.password, "--no-auth-warning")
-		cmd.Env, cmd.Stdin = environment, strings.NewReader(commands.String())
-		output, err := cmd.CombinedOutput()
+		output, err := session(ctx, commands.String())
+		// A newcomer is Ready once it has the slot map, but Valkey lets it redirect only up to 5 s
+		// later. valkey-cli, unlike a library, sends keys to its seed, and then needs another.
+		for tries := 1; tries < mostSeeds && bytes.HasPrefix(output, []byte("CLUSTERDOWN The cluster is down")); tries++ {
+			output, err = session(ctx, commands.String())
+		}
 		acknowledged := 0
 		for line := range strings.Lines(string(output)) {
 			if line == "OK\n" {
