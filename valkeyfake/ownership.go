@@ -55,13 +55,28 @@ func (n *Node) loseSlots(slots admin.Slots, to *peer, dropKeys bool) {
 	change := Change{Kind: SlotsLost, Peer: to.node, Slots: slots}
 	n.completeExports(to)
 	if dropKeys {
-		before := n.data.keys
-		n.edit(1, func(d *dataset) { d.drop(slots) })
-		change.Keys = before - n.data.keys
+		change.Keys = n.dropKeys(slots)
 	}
 	n.openSlots = slices.DeleteFunc(slices.Clone(n.openSlots), slots.Has)
 	n.report(change)
 	n.gossipSoon()
+}
+
+// dropKeys returns how many keys it deleted. Replicas report theirs when the deletion reaches
+// them, since one of them may have been the last copy.
+func (n *Node) dropKeys(slots admin.Slots) int64 {
+	before := n.data.keys
+	n.edit(1, func(d *dataset) { d.drop(slots) })
+	dropped := before - n.data.keys
+	for _, replica := range n.replicas {
+		if stream := replica.link.stream; dropped > 0 && len(stream) > 0 {
+			replica.after(stream[len(stream)-1].due-n.net.now, func() {
+				replica.applyStream()
+				replica.report(Change{Kind: SlotsLost, Slots: slots, Keys: dropped})
+			})
+		}
+	}
+	return dropped
 }
 
 // settleStrayKeys deals with the keys that a new primary holds outside its slots: it takes
@@ -78,9 +93,7 @@ func (n *Node) settleStrayKeys() {
 	stray, assigned := admin.NewSlots(ranges...), n.assignedSlots()
 	n.me.slots = n.me.slots.Union(stray.Without(assigned))
 	if owned := stray.Intersect(assigned); len(owned) > 0 {
-		before := n.data.keys
-		n.edit(1, func(d *dataset) { d.drop(owned) })
-		n.report(Change{Kind: SlotsLost, Slots: owned, Keys: before - n.data.keys})
+		n.report(Change{Kind: SlotsLost, Slots: owned, Keys: n.dropKeys(owned)})
 	}
 }
 

@@ -49,14 +49,31 @@ func (p *planner) forgettable(m *model.Member) bool {
 	return !p.dependedOn(m.ID)
 }
 
+// dependedOn reports whether a member follows the node, or has yet to learn who has its slots now.
 func (p *planner) dependedOn(id admin.NodeID) bool {
-	return model.First(p.Members, func(viewer *model.Member) bool {
+	var credited admin.Slots
+	for _, viewer := range p.Members {
 		if !viewer.IsUp() {
-			return false
+			continue
 		}
-		line := viewer.View.Find(id)
-		return viewer.Line.Primary == id || line != nil && len(line.Slots) > 0
-	}) != nil
+		if viewer.Line.Primary == id {
+			return true
+		}
+		if line := viewer.View.Find(id); line != nil && len(line.Slots.Without(credited)) > 0 {
+			credited = credited.Union(line.Slots)
+		}
+	}
+	if len(credited) == 0 {
+		return false
+	}
+	for _, owner := range p.Owners {
+		if owner.IsUp() {
+			credited = credited.Without(owner.Slots)
+		}
+	}
+	// A takeover can end on the very epoch of the primary that it replaces. Nobody then accepts
+	// the new owner until the old one is forgotten.
+	return len(credited) > 0 || !p.lasted("overruled/"+string(id), "", followPatience)
 }
 
 // dispensable reports whether the shard's data, if it has any, is safe without the member.
