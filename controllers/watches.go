@@ -57,8 +57,9 @@ func watchClusters(mgr manager.Manager, r *clusterReconciler) error {
 		For(&v1alpha1.ValkeyCluster{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: clusterEdited})).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers, RateLimiter: shortBackoff(), NewQueue: newQueue}).
 		Watches(&corev1.Node{}, clustersOnHost(mgr.GetCache()).handler(), builder.WithPredicates(predicate.Funcs{UpdateFunc: hostChanged})).
+		Watches(&corev1.Pod{}, clusterOfPod(mgr.GetCache()).handler()).
 		Watches(&policyv1.PodDisruptionBudget{}, waker(owningCluster).handler(), specChanged)
-	for _, kind := range []client.Object{&v1alpha1.ValkeyNode{}, &corev1.Pod{}, &corev1.Service{}, &corev1.ConfigMap{}, &corev1.Secret{}} {
+	for _, kind := range []client.Object{&v1alpha1.ValkeyNode{}, &corev1.Service{}, &corev1.ConfigMap{}, &corev1.Secret{}} {
 		b = b.Watches(kind, waker(owningCluster).handler())
 	}
 	for _, kind := range menuKinds() {
@@ -105,11 +106,22 @@ func owningCluster(_ context.Context, object client.Object) ([]types.NamespacedN
 	if name == "" {
 		return nil, routinePriority
 	}
-	keys := []types.NamespacedName{{Namespace: object.GetNamespace(), Name: name}}
-	if pod, ok := object.(*corev1.Pod); ok && stopping(pod) {
+	return []types.NamespacedName{{Namespace: object.GetNamespace(), Name: name}}, routinePriority
+}
+
+// clusterOfPod takes a pod that stops for a repair, unless the operator retired it: rolls stop many.
+func clusterOfPod(cache client.Reader) waker {
+	return func(ctx context.Context, pod client.Object) ([]types.NamespacedName, int) {
+		keys, priority := owningCluster(ctx, pod)
+		if !stopping(pod.(*corev1.Pod)) {
+			return keys, priority
+		}
+		var node v1alpha1.ValkeyNode
+		if cache.Get(ctx, client.ObjectKeyFromObject(pod), &node) == nil && node.Spec.Lifecycle == v1alpha1.LifecycleLeaving {
+			return keys, priority
+		}
 		return keys, repairPriority
 	}
-	return keys, routinePriority
 }
 
 func stopping(pod *corev1.Pod) bool {
