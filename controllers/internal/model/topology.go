@@ -184,7 +184,7 @@ func (t *Topology) choosePrimaries() {
 	}
 	for _, shard := range t.Shards {
 		if shard.Primary == nil {
-			if shard.Primary = shard.slotlessPrimary(perZone); shard.Primary != nil {
+			if shard.Primary = shard.slotlessPrimary(perZone, t.Mapped()); shard.Primary != nil {
 				perZone[shard.Primary.Zone]++
 			}
 		}
@@ -193,9 +193,13 @@ func (t *Topology) choosePrimaries() {
 
 // slotlessPrimary picks who is to lead a shard that has no slots. Once a member has followers it
 // stays the choice; until then the choice keeps primaries spread.
-func (s *Shard) slotlessPrimary(perZone map[string]int) *Member {
+func (s *Shard) slotlessPrimary(perZone map[string]int, mapped bool) *Member {
 	candidates := Where(s.Members, func(m *Member) bool {
-		return m.IsUp() && m.Present() && !m.Line.Replica && len(m.Line.Slots) == 0
+		// While some slots have no known owner, a sibling may be it, and a newcomer is no copy of that.
+		rival := func(other *Member) bool {
+			return other != m && other.Health != Dead && other.ID != "" && !other.Joining() && !other.Follows(m)
+		}
+		return m.IsUp() && m.Present() && !m.Line.Replica && len(m.Line.Slots) == 0 && (mapped || First(s.Members, rival) == nil)
 	})
 	if len(candidates) == 0 {
 		return nil

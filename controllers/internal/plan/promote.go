@@ -68,6 +68,9 @@ func (p *planner) awaitService(primary *model.Member) {
 		p.wait("shard %d: the other members cannot reach primary %s", primary.Shard.Index, primary.Name)
 	case !primary.Report.Cluster.OK && p.TargetSpec == nil && p.Served():
 		p.wait("shard %d: primary %s does not find the cluster up yet", primary.Shard.Index, primary.Name)
+	// Until it is, its name does not resolve.
+	case !primary.Ready && primary.Present() && p.TargetSpec == nil:
+		p.await("shard %d: the pod of primary %s is not ready yet", primary.Shard.Index, primary.Name)
 	}
 }
 

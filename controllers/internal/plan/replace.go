@@ -101,7 +101,7 @@ func (p *planner) shed(why cause) {
 		case why == surplus && p.Hold != "" && !m.Empty() && p.Cluster.Spec.Paused && p.rollPending(r):
 		case m.Empty() && !m.Leads() && !p.handingOver(r.Shard):
 			retired.add(m, m.Name+" is withdrawn: "+p.whyGo(m))
-		case othersSynced < p.Size() || !r.Primary.IsUp() || !r.Primary.Present():
+		case othersSynced < p.Size() || !r.Primary.IsUp() || !r.Primary.Present() || !m.Leads() && !p.dispensable(m):
 			p.await("shard %d: %s stays until its successor is synced", r.Index, m.Name)
 		case m.Leads() && (why != outdated || p.roomToRoll(m)):
 			p.handOver(m, p.whyGo(m))
@@ -200,8 +200,11 @@ func (p *planner) retireSurplus() {
 	}
 }
 
-// betweenSpreads grows long, since a zone may have Nodes but no room for good.
-var betweenSpreads = backoff{first: 10 * time.Second, most: time.Hour}
+// A zone may have Nodes but no room for good. With bestEffort the operator then stops trying,
+// until the set of working zones changes.
+const bestEffortSpreads = 5
+
+var betweenSpreads = backoff{first: 10 * time.Second, most: 10 * time.Minute}
 
 // spreadZones replaces a replica that shares a zone with its shard, once there is a zone that it lacks.
 func (p *planner) spreadZones() {
@@ -216,14 +219,15 @@ func (p *planner) spreadZones() {
 		if m == nil || !r.wanted {
 			continue
 		}
-		tried := p.attempts(shardKey("spread", r.Index), m.Name)
+		tried := p.attempts(shardKey("spread", r.Index), fingerprint(append([]string{m.Name}, p.Desired.Zones...)...))
 		used := places(r.present, nil)
 		if len(r.present) != p.Size() || !slices.ContainsFunc(p.Desired.Zones, func(zone string) bool { return !slices.Contains(used, zone) }) {
 			continue
 		}
-		if required(p.Desired) || tried.Attempts < 3 {
-			p.await("shard %d has two members in %s, and another zone works", r.Index, m.Zone)
+		if !required(p.Desired) && tried.Attempts >= bestEffortSpreads {
+			continue
 		}
+		p.await("shard %d has two members in %s, and another zone works", r.Index, m.Zone)
 		calm := p.Served() && !p.surging && !p.reshape.busy && p.inMotion(false) == nil
 		if calm && p.whole(r) && p.due(tried, betweenSpreads) && p.canBuild() {
 			aims := p.aims(p.Desired, r.present, m, false)

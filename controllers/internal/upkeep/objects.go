@@ -36,7 +36,7 @@ func (k *keeper) aclFile() {
 }
 
 func (k *keeper) conf(m *model.Member) {
-	if m.Pod != nil && m.Present() && m.Started() {
+	if m.Pod != nil && m.Present() {
 		node := m.Node
 		keep(k, k.Objects.ConfigMaps[render.ConfigName(m.Name)], node, func() *corev1.ConfigMap { return render.Conf(node) }, MendData)
 	}

@@ -29,7 +29,9 @@ type Checker struct {
 	violation *Violation
 	clusters  []*watch
 	// silenced holds the Nodes that have been down or isolated since all was last settled.
-	silenced  map[string]bool
+	silenced map[string]bool
+	// edits counts those since all was last settled, for a cluster that is edited before it is first seen.
+	edits     int
 	resting   bool
 	passes    map[uint64]*passWrites
 	passwords []string
@@ -83,7 +85,7 @@ func (c *Checker) watch(key types.NamespacedName) *watch {
 			return w
 		}
 	}
-	w := &watch{Family: c.Tree.Family(key), checker: c}
+	w := &watch{Family: c.Tree.Family(key), checker: c, episode: episode{edits: c.edits}}
 	c.clusters = append(c.clusters, w)
 	return w
 }

@@ -37,6 +37,7 @@ type episode struct {
 
 // Edited tells of an edit, which may cost each shard one failover.
 func (c *Checker) Edited() {
+	c.edits++
 	for _, w := range c.clusters {
 		w.edits++
 	}
@@ -53,6 +54,7 @@ func (c *Checker) Disturb(cluster types.NamespacedName, d Disturbance, silenced 
 // Settled begins a new episode. The faults that are still in force must be told again.
 func (c *Checker) Settled() {
 	clear(c.silenced)
+	c.edits = 0
 	for _, w := range c.clusters {
 		w.episode = episode{zonesAtRest: map[int]int{}}
 		for i := range w.members {
