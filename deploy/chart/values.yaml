@@ -13,12 +13,13 @@ leaderElect: false
 # The zoneSpread of clusters that set none: bestEffort or required. Empty means bestEffort.
 defaultZoneSpread: ""
 
+# The requests suit 200 clusters of six members, and the limit 1,000. See docs/performance.md.
 resources:
   requests:
-    cpu: 100m
-    memory: 128Mi
+    cpu: 200m
+    memory: 192Mi
   limits:
-    memory: 512Mi
+    memory: 1Gi
 
 priorityClassName: ""
 nodeSelector: {}
