@@ -116,7 +116,7 @@ func (l *ledger) expectNoFailure() {
 func (l *ledger) expectNoLoss(client *redis.ClusterClient) {
 	l.t.Helper()
 	l.mu.Lock()
-	keys, failed := slices.Clone(l.acknowledged), len(l.failures)
+	keys, failed := slices.Clone(l.acknowledged), slices.Clone(l.failures)
 	l.mu.Unlock()
 	l.Expect(keys).NotTo(BeEmpty())
 
@@ -143,5 +143,5 @@ func (l *ledger) expectNoLoss(client *redis.ClusterClient) {
 		}
 	}
 	l.Expect(lost[:min(len(lost), 20)]).To(BeEmpty(), "%d of %d acknowledged writes are lost", len(lost), len(keys))
-	l.step(fmt.Sprintf("%d acknowledged writes read back; %d others had failed", len(keys), failed))
+	l.step(fmt.Sprintf("%d acknowledged writes read back; %d others had failed %q", len(keys), len(failed), failed[:min(len(failed), 3)]))
 }

@@ -52,7 +52,7 @@ func (s site) launch(binary program, environment []string, flags ...string) *pro
 	defer func() { s.Expect(log.Close()).To(Succeed()) }()
 
 	p.cmd = exec.Command(string(binary), append(flags, "--metrics-bind-address="+p.metrics, "--health-probe-bind-address="+p.probes)...)
-	p.cmd.Env = append(environment, "KUBECONFIG="+p.kubeconfig, "POD_NAMESPACE=valkey-operator", "HOME="+dir)
+	p.cmd.Env = append([]string{"KUBECONFIG=" + p.kubeconfig, "POD_NAMESPACE=valkey-operator", "HOME=" + dir}, environment...)
 	p.cmd.Stdout, p.cmd.Stderr = log, log
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	started := make(chan error)

@@ -4,18 +4,18 @@ items:
 - apiVersion: valkey.gomomento.com/v1alpha1
   kind: ValkeyImage
   metadata:
-    creationTimestamp: "2026-12-25T16:21:19Z"
+    creationTimestamp: "2026-12-25T16:58:15Z"
     generation: 1
     name: first-plain
-    resourceVersion: "229"
-    uid: d08f3de4-3c8c-4c0a-a9fe-d6ab8939672d
+    resourceVersion: "225"
+    uid: 6bd8f4e9-da81-454e-9e32-d587b1c59372
   spec:
     repository: valkey/valkey
     tag: 9.0.3
     version: 9.0.3
   status:
     conditions:
-    - lastTransitionTime: "2026-12-25T16:21:19Z"
+    - lastTransitionTime: "2026-12-25T16:58:15Z"
       message: clusters can run this image
       observedGeneration: 1
       reason: Resolved
@@ -24,16 +24,16 @@ items:
 - apiVersion: valkey.gomomento.com/v1alpha1
   kind: ValkeyConfig
   metadata:
-    creationTimestamp: "2026-12-25T16:21:19Z"
+    creationTimestamp: "2026-12-25T16:58:15Z"
     generation: 1
     name: first-plain
     resourceVersion: "227"
-    uid: 711c5b4f-47ab-4d99-95bb-0bcd6a03ec63
+    uid: 40c51dfb-fd63-4fe8-9b75-18bf15343262
   spec:
     imageRef: first-plain
   status:
     conditions:
-    - lastTransitionTime: "2026-12-25T16:21:19Z"
+    - lastTransitionTime: "2026-12-25T16:58:15Z"
       message: clusters can use this config
       observedGeneration: 1
       reason: Resolved
@@ -49,14 +49,14 @@ items:
 - apiVersion: valkey.gomomento.com/v1alpha1
   kind: ValkeyCluster
   metadata:
-    creationTimestamp: "2026-12-25T16:21:19Z"
+    creationTimestamp: "2026-12-25T16:58:15Z"
     finalizers:
     - valkey.gomomento.com/cleanup
     generation: 1
     name: first-plain
     namespace: first-plain
-    resourceVersion: "287"
-    uid: 2bfa5b17-4aad-4aed-b718-f80cac6ec5a3
+    resourceVersion: "281"
+    uid: 581b0f5c-d8e0-412e-9047-bd8a72a24bcd
   spec:
     configRef: first-plain
     replicasPerShard: 1
@@ -67,44 +67,44 @@ items:
       replicasPerShard: 1
       shards: 1
     conditions:
-    - lastTransitionTime: "2026-12-25T16:21:24Z"
+    - lastTransitionTime: "2026-12-25T16:58:19Z"
       message: every slot is served
       observedGeneration: 1
       reason: SlotsServed
       status: "True"
       type: Ready
-    - lastTransitionTime: "2026-12-25T16:21:25Z"
+    - lastTransitionTime: "2026-12-25T16:58:19Z"
       message: no shard lacks a synced replica
       observedGeneration: 1
       reason: ReplicasSynced
       status: "False"
       type: Degraded
-    - lastTransitionTime: "2026-12-25T16:21:25Z"
+    - lastTransitionTime: "2026-12-25T16:58:19Z"
       message: nothing is left to do
       observedGeneration: 1
       reason: Settled
       status: "False"
       type: Progressing
-    - lastTransitionTime: "2026-12-25T16:21:20Z"
+    - lastTransitionTime: "2026-12-25T16:58:15Z"
       message: the image is valkey/valkey:9.0.3
       observedGeneration: 1
       reason: Resolved
       status: "True"
       type: Resolved
-    - lastTransitionTime: "2026-12-25T16:21:21Z"
+    - lastTransitionTime: "2026-12-25T16:58:17Z"
       message: every member holds the current ACL
       observedGeneration: 1
       reason: Applied
       status: "True"
       type: ACLApplied
-    - lastTransitionTime: "2026-12-25T16:21:20Z"
+    - lastTransitionTime: "2026-12-25T16:58:15Z"
       message: the cluster does not use TLS
       observedGeneration: 1
       reason: NotUsed
       status: "True"
       type: TLSReady
-    - lastTransitionTime: "2026-12-25T16:21:23Z"
-      message: zone zone-a has 1 of 1 primaries, so its loss would need the operator
+    - lastTransitionTime: "2026-12-25T16:58:17Z"
+      message: zone-a has 1 of 1 primaries, so its loss would need the operator
       observedGeneration: 1
       reason: PrimariesInOneZone
       status: "False"
@@ -125,13 +125,13 @@ items:
     upToDateMembers: 2
 - apiVersion: v1
   data:
-    operator-password: OWFhMzA3NWRmNjkwODY2Yzc4MTZjYTFhNDM4NDA4NmU3MjZiNDIwNGY4MjBiNmEw
-    operator-password-in-force: OWFhMzA3NWRmNjkwODY2Yzc4MTZjYTFhNDM4NDA4NmU3MjZiNDIwNGY4MjBiNmEw
-    repl-password: ZTY5OWQzMTFhZTdmOWQ1NDQ0MWM4NWE5ZjUwMjBlMDM2YjlhNTU4ODZhNDZmNDcz
-    repl-password-in-force: ZTY5OWQzMTFhZTdmOWQ1NDQ0MWM4NWE5ZjUwMjBlMDM2YjlhNTU4ODZhNDZmNDcz
+    operator-password: OTg0ZTY2NTk1M2UyMjU3YTE4NzI3YmEzYmJmZmU0OTE3NmI2MzIyYTE4OGIzOWEw
+    operator-password-in-force: OTg0ZTY2NTk1M2UyMjU3YTE4NzI3YmEzYmJmZmU0OTE3NmI2MzIyYTE4OGIzOWEw
+    repl-password: MzIxZWUxNTc1MzMwNTc5NDJkOGYzOWI4ZWFhOTIxYmJiYjZkZDViZTlhYjI4YTVh
+    repl-password-in-force: MzIxZWUxNTc1MzMwNTc5NDJkOGYzOWI4ZWFhOTIxYmJiYjZkZDViZTlhYjI4YTVh
   kind: Secret
   metadata:
-    creationTimestamp: "2026-12-25T16:21:20Z"
+    creationTimestamp: "2026-12-25T16:58:15Z"
     finalizers:
     - valkey.gomomento.com/cleanup
     labels:
@@ -146,19 +146,19 @@ items:
       controller: true
       kind: ValkeyCluster
       name: first-plain
-      uid: 2bfa5b17-4aad-4aed-b718-f80cac6ec5a3
-    resourceVersion: "232"
-    uid: e6972b91-8e04-43ab-a321-efcaad1996bb
+      uid: 581b0f5c-d8e0-412e-9047-bd8a72a24bcd
+    resourceVersion: "231"
+    uid: cf162f9d-cbc3-4416-9615-fbed7714c782
   type: Opaque
 - apiVersion: v1
   data:
-    auth-secret-uid: ZTY5NzJiOTEtOGUwNC00M2FiLWEzMjEtZWZjYWFkMTk5NmJi
-    exporter-password: MjQ3NTMwNTA3ODdkMzEwMzNmMWE4ODczMTIxMzFhZjczMzBjMGJjMzZhYTA3ZmU2
-    reload-password: OWU3YjgxZDc2M2RiY2UxZGM2YzUzZDRlM2ZmODc4NWRlMTMwNTg1ZTBkZWZkOWVi
+    auth-secret-uid: Y2YxNjJmOWQtY2JjMy00NDE2LTk2MTUtZmJlZDc3MTRjNzgy
+    exporter-password: NTliODEwMzc4M2IzYWUyZGZiMGFmODQ0NGZhMzIyY2QyOTg0MTZhZmU5MWIzYWE5
+    reload-password: NmIyMDE5Nzc0N2YxNWFkZDNlZDhkZjcyOTkzM2NiYThmYWJhNmJjMmViYjU3M2I2
     users: dXNlciBkZWZhdWx0IG9uIG5vcGFzcyB+KiAmKiArQGFsbAo=
   kind: Secret
   metadata:
-    creationTimestamp: "2026-12-25T16:21:20Z"
+    creationTimestamp: "2026-12-25T16:58:15Z"
     labels:
       app.kubernetes.io/instance: first-plain
       app.kubernetes.io/managed-by: valkey-operator
@@ -171,14 +171,14 @@ items:
       controller: true
       kind: ValkeyCluster
       name: first-plain
-      uid: 2bfa5b17-4aad-4aed-b718-f80cac6ec5a3
+      uid: 581b0f5c-d8e0-412e-9047-bd8a72a24bcd
     resourceVersion: "233"
-    uid: 87b93236-4b53-431f-b1f3-6ee5520d62a3
+    uid: eaad9345-6710-44f6-bf91-e1a3ba24b64a
   type: Opaque
 - apiVersion: v1
   kind: Service
   metadata:
-    creationTimestamp: "2026-12-25T16:21:20Z"
+    creationTimestamp: "2026-12-25T16:58:15Z"
     labels:
       app.kubernetes.io/instance: first-plain
       app.kubernetes.io/managed-by: valkey-operator
@@ -191,9 +191,9 @@ items:
       controller: true
       kind: ValkeyCluster
       name: first-plain
-      uid: 2bfa5b17-4aad-4aed-b718-f80cac6ec5a3
-    resourceVersion: "231"
-    uid: a306693d-914e-4fe1-8908-7a83cc56429b
+      uid: 581b0f5c-d8e0-412e-9047-bd8a72a24bcd
+    resourceVersion: "232"
+    uid: 8d903e73-7037-45d2-95a2-a729ee0bdec4
   spec:
     clusterIP: None
     clusterIPs:
@@ -224,7 +224,7 @@ items:
 - apiVersion: policy/v1
   kind: PodDisruptionBudget
   metadata:
-    creationTimestamp: "2026-12-25T16:21:21Z"
+    creationTimestamp: "2026-12-25T16:58:16Z"
     generation: 1
     labels:
       app.kubernetes.io/instance: first-plain
@@ -239,9 +239,9 @@ items:
       controller: true
       kind: ValkeyCluster
       name: first-plain
-      uid: 2bfa5b17-4aad-4aed-b718-f80cac6ec5a3
-    resourceVersion: "286"
-    uid: bb3f9f2f-0bd3-4caf-920f-e72425540d69
+      uid: 581b0f5c-d8e0-412e-9047-bd8a72a24bcd
+    resourceVersion: "282"
+    uid: d4a13050-0c1d-4c2a-92cb-54874251755e
   spec:
     minAvailable: 1
     selector:
@@ -259,14 +259,14 @@ items:
   kind: ValkeyNode
   metadata:
     annotations:
-      valkey.gomomento.com/acl: f6707e2ef2e1/d4a6e14cff922643b89ed1469d70b27e
-      valkey.gomomento.com/address: 127.66.0.2
+      valkey.gomomento.com/acl: 29050c975925/ecb766320e11153a71614bfdde5afae2
+      valkey.gomomento.com/address: 127.160.0.2
       valkey.gomomento.com/host: zone-b-1
-      valkey.gomomento.com/node-id: 1a3a940a21292d80b981263beaaff6fbbb201ab9
-      valkey.gomomento.com/pod-uid: f41aaaf9-58b0-4a3b-99ac-3ac68c67af6a
+      valkey.gomomento.com/node-id: 8cfb5d3588dd4f1b2b26b8e40d859c10e790c6f0
+      valkey.gomomento.com/pod-uid: 8ddab830-8c94-4673-92f4-4b2dea0b4761
       valkey.gomomento.com/serial: "1"
       valkey.gomomento.com/slot-count: "0"
-    creationTimestamp: "2026-12-25T16:21:20Z"
+    creationTimestamp: "2026-12-25T16:58:16Z"
     finalizers:
     - valkey.gomomento.com/node-cleanup
     generation: 2
@@ -279,7 +279,7 @@ items:
       valkey.gomomento.com/shard-index: "0"
       valkey.gomomento.com/synced: "true"
       valkey.gomomento.com/zone: zone-b
-    name: first-plain-1d04c
+    name: first-plain-39f24
     namespace: first-plain
     ownerReferences:
     - apiVersion: valkey.gomomento.com/v1alpha1
@@ -287,9 +287,9 @@ items:
       controller: true
       kind: ValkeyCluster
       name: first-plain
-      uid: 2bfa5b17-4aad-4aed-b718-f80cac6ec5a3
-    resourceVersion: "284"
-    uid: eb8ced7b-0b1f-49e3-8b94-d1f0ac92aa2c
+      uid: 581b0f5c-d8e0-412e-9047-bd8a72a24bcd
+    resourceVersion: "279"
+    uid: 29b54ded-cd07-419c-9696-07c56e72a1f9
   spec:
     aim:
       zone: zone-b
@@ -306,7 +306,7 @@ items:
       aclfile: /etc/valkey/acl/users.acl
       bind: '* -::*'
       cluster-allow-replica-migration: "no"
-      cluster-announce-human-nodename: first-plain-1d04c
+      cluster-announce-human-nodename: first-plain-39f24
       cluster-config-file: /var/lib/valkey/nodes.conf
       cluster-enabled: "yes"
       cluster-node-timeout: "5000"
@@ -324,15 +324,15 @@ items:
   kind: ValkeyNode
   metadata:
     annotations:
-      valkey.gomomento.com/acl: f6707e2ef2e1/d4a6e14cff922643b89ed1469d70b27e
-      valkey.gomomento.com/address: 127.66.0.3
+      valkey.gomomento.com/acl: 29050c975925/ecb766320e11153a71614bfdde5afae2
+      valkey.gomomento.com/address: 127.160.0.3
       valkey.gomomento.com/host: zone-a-1
-      valkey.gomomento.com/node-id: c8738f2b0a564e36934d33e2a5e29712b3a966bc
-      valkey.gomomento.com/pod-uid: 780e89e8-5fa6-4ab0-88b4-be30feb4518f
+      valkey.gomomento.com/node-id: 013d6a761e7fac5e26248c2640aa7be20665c19b
+      valkey.gomomento.com/pod-uid: 503d3ff3-ccad-4a41-9e5f-9ce0f560b57b
       valkey.gomomento.com/serial: "0"
       valkey.gomomento.com/slot-count: "16384"
       valkey.gomomento.com/slots: 0-16383
-    creationTimestamp: "2026-12-25T16:21:20Z"
+    creationTimestamp: "2026-12-25T16:58:16Z"
     finalizers:
     - valkey.gomomento.com/node-cleanup
     generation: 2
@@ -345,7 +345,7 @@ items:
       valkey.gomomento.com/shard-index: "0"
       valkey.gomomento.com/synced: "true"
       valkey.gomomento.com/zone: zone-a
-    name: first-plain-c9773
+    name: first-plain-fd719
     namespace: first-plain
     ownerReferences:
     - apiVersion: valkey.gomomento.com/v1alpha1
@@ -353,9 +353,9 @@ items:
       controller: true
       kind: ValkeyCluster
       name: first-plain
-      uid: 2bfa5b17-4aad-4aed-b718-f80cac6ec5a3
-    resourceVersion: "270"
-    uid: 5d080c9c-7e76-4c29-910f-c64fc58e3160
+      uid: 581b0f5c-d8e0-412e-9047-bd8a72a24bcd
+    resourceVersion: "264"
+    uid: 576b15e4-c111-4367-9322-5dc044b115de
   spec:
     aim:
       zone: zone-a
@@ -372,7 +372,7 @@ items:
       aclfile: /etc/valkey/acl/users.acl
       bind: '* -::*'
       cluster-allow-replica-migration: "no"
-      cluster-announce-human-nodename: first-plain-c9773
+      cluster-announce-human-nodename: first-plain-fd719
       cluster-config-file: /var/lib/valkey/nodes.conf
       cluster-enabled: "yes"
       cluster-node-timeout: "5000"
@@ -392,7 +392,7 @@ items:
       aclfile "/etc/valkey/acl/users.acl"
       bind "* -::*"
       cluster-allow-replica-migration "no"
-      cluster-announce-human-nodename "first-plain-1d04c"
+      cluster-announce-human-nodename "first-plain-39f24"
       cluster-config-file "/var/lib/valkey/nodes.conf"
       cluster-enabled "yes"
       cluster-node-timeout "5000"
@@ -408,35 +408,35 @@ items:
       shutdown-on-sigterm "failover"
   kind: ConfigMap
   metadata:
-    creationTimestamp: "2026-12-25T16:21:20Z"
+    creationTimestamp: "2026-12-25T16:58:16Z"
     labels:
       app.kubernetes.io/instance: first-plain
       app.kubernetes.io/managed-by: valkey-operator
       app.kubernetes.io/name: valkey
       valkey.gomomento.com/shard-index: "0"
-    name: first-plain-1d04c-config
+    name: first-plain-39f24-config
     namespace: first-plain
     ownerReferences:
     - apiVersion: valkey.gomomento.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ValkeyNode
-      name: first-plain-1d04c
-      uid: eb8ced7b-0b1f-49e3-8b94-d1f0ac92aa2c
+      name: first-plain-39f24
+      uid: 29b54ded-cd07-419c-9696-07c56e72a1f9
     resourceVersion: "239"
-    uid: 2730ca5c-bc01-4833-bf48-52b04ded1c18
+    uid: 5a09c036-0d5a-47c4-9b83-a0f97d9e0ade
 - apiVersion: v1
   data:
     users.acl: |
-      user _momento_operator on #1a4baf0189564c14c1526aa60695dbdd08263d8acc433e0b25e65a00e3e34416 resetchannels +info +config|get +config|set +acl|list +acl|load +acl|setuser +acl|deluser +function|list +function|load +cluster|myid +cluster|info +cluster|nodes +cluster|slot-stats +cluster|meet +cluster|forget +cluster|replicate +cluster|failover +cluster|set-config-epoch +cluster|bumpepoch +cluster|addslotsrange +cluster|delslotsrange +cluster|migrateslots +cluster|getslotmigrations +cluster|cancelslotmigrations
-      user _momento_repl on #76eef951323e0afdc76e29d757a1ae82e23cc584b6ecd1cc7efa2a4966ee6bef resetchannels +psync +sync +replconf +cluster|syncslots +select +@write ~*
-      user _momento_reload on #2c766c8422d15df80aca3b375e027c930d8807caab44331c653a0e05d0ca02dc resetchannels +cluster|myid +acl|load
-      user _momento_exporter on #8343de8e3fafe9588c620932b02fa14f48aec6531b465c015adf65e378a5d0de resetchannels +ping +info +client|setname +cluster|info +slowlog|len +commandlog|len +latency|latest +latency|histogram
+      user _momento_operator on #cbfa7636a9f6ffbee54429d9ca8c8de61ba8e0cc0288dc5ac43fb340814b5841 resetchannels +info +config|get +config|set +acl|list +acl|load +acl|setuser +acl|deluser +function|list +function|load +cluster|myid +cluster|info +cluster|nodes +cluster|slot-stats +cluster|meet +cluster|forget +cluster|replicate +cluster|failover +cluster|set-config-epoch +cluster|bumpepoch +cluster|addslotsrange +cluster|delslotsrange +cluster|migrateslots +cluster|getslotmigrations +cluster|cancelslotmigrations
+      user _momento_repl on #7228382b9dd58f0e4543fe3e803fdec87269b071060e7b961221851db4cd9df0 resetchannels +psync +sync +replconf +cluster|syncslots +select +@write ~*
+      user _momento_reload on #48c6a1ece84e055b460fbed854dc67b48c5d948b98776e8f3e025174b5d0e895 resetchannels +cluster|myid +acl|load
+      user _momento_exporter on #7f9527e4fbcfb5737d44ac6f14fafc4a6ac5f0ade7f4c8d9e12ee6310e794090 resetchannels +ping +info +client|setname +cluster|info +slowlog|len +commandlog|len +latency|latest +latency|histogram
       user default on nopass ~* &* +@all
-      user _momento_revision off #f6707e2ef2e17313861f556603691f4770afac8ff57f28731f64dd520380aacf
+      user _momento_revision off #29050c975925e30ec0ef973600ed29de8552eea2da3faf7da6a447dcb09eca64
   kind: ConfigMap
   metadata:
-    creationTimestamp: "2026-12-25T16:21:20Z"
+    creationTimestamp: "2026-12-25T16:58:16Z"
     labels:
       app.kubernetes.io/instance: first-plain
       app.kubernetes.io/managed-by: valkey-operator
@@ -449,16 +449,16 @@ items:
       controller: true
       kind: ValkeyCluster
       name: first-plain
-      uid: 2bfa5b17-4aad-4aed-b718-f80cac6ec5a3
+      uid: 581b0f5c-d8e0-412e-9047-bd8a72a24bcd
     resourceVersion: "235"
-    uid: 36b7ac18-40a0-4529-937a-7ff9a9ad5300
+    uid: 8f1be8dc-379d-4d15-aba3-047d7ae05bfc
 - apiVersion: v1
   data:
     valkey.conf: |
       aclfile "/etc/valkey/acl/users.acl"
       bind "* -::*"
       cluster-allow-replica-migration "no"
-      cluster-announce-human-nodename "first-plain-c9773"
+      cluster-announce-human-nodename "first-plain-fd719"
       cluster-config-file "/var/lib/valkey/nodes.conf"
       cluster-enabled "yes"
       cluster-node-timeout "5000"
@@ -474,30 +474,30 @@ items:
       shutdown-on-sigterm "failover"
   kind: ConfigMap
   metadata:
-    creationTimestamp: "2026-12-25T16:21:20Z"
+    creationTimestamp: "2026-12-25T16:58:16Z"
     labels:
       app.kubernetes.io/instance: first-plain
       app.kubernetes.io/managed-by: valkey-operator
       app.kubernetes.io/name: valkey
       valkey.gomomento.com/shard-index: "0"
-    name: first-plain-c9773-config
+    name: first-plain-fd719-config
     namespace: first-plain
     ownerReferences:
     - apiVersion: valkey.gomomento.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ValkeyNode
-      name: first-plain-c9773
-      uid: 5d080c9c-7e76-4c29-910f-c64fc58e3160
+      name: first-plain-fd719
+      uid: 576b15e4-c111-4367-9322-5dc044b115de
     resourceVersion: "240"
-    uid: a5751eb0-2773-4b54-95e3-50f8e2e720bc
+    uid: 9bdb137f-e191-44a0-9eba-2c628a2597c8
 - apiVersion: v1
   kind: Pod
   metadata:
     annotations:
       cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
-      valkey.gomomento.com/refresh: f6707e2ef2e1 joined
-    creationTimestamp: "2026-12-25T16:21:20Z"
+      valkey.gomomento.com/refresh: 29050c975925 joined
+    creationTimestamp: "2026-12-25T16:58:16Z"
     generation: 1
     labels:
       app.kubernetes.io/instance: first-plain
@@ -505,17 +505,17 @@ items:
       app.kubernetes.io/name: valkey
       valkey.gomomento.com/shard-index: "0"
       valkey.gomomento.com/synced: "true"
-    name: first-plain-1d04c
+    name: first-plain-39f24
     namespace: first-plain
     ownerReferences:
     - apiVersion: valkey.gomomento.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ValkeyNode
-      name: first-plain-1d04c
-      uid: eb8ced7b-0b1f-49e3-8b94-d1f0ac92aa2c
-    resourceVersion: "285"
-    uid: f41aaaf9-58b0-4a3b-99ac-3ac68c67af6a
+      name: first-plain-39f24
+      uid: 29b54ded-cd07-419c-9696-07c56e72a1f9
+    resourceVersion: "280"
+    uid: 8ddab830-8c94-4673-92f4-4b2dea0b4761
   spec:
     affinity:
       nodeAffinity:
@@ -643,7 +643,7 @@ items:
       name: data
     - configMap:
         defaultMode: 420
-        name: first-plain-1d04c-config
+        name: first-plain-39f24-config
       name: config
     - configMap:
         defaultMode: 420
@@ -652,15 +652,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-25T16:21:20Z"
+      lastTransitionTime: "2026-12-25T16:58:16Z"
       status: "True"
       type: PodScheduled
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-25T16:21:24Z"
+      lastTransitionTime: "2026-12-25T16:58:18Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-25T16:21:24Z"
+      lastTransitionTime: "2026-12-25T16:58:18Z"
       status: "True"
       type: Ready
     containerStatuses:
@@ -673,20 +673,20 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-25T16:21:21Z"
+          startedAt: "2026-12-25T16:58:16Z"
     phase: Running
-    podIP: 127.66.0.2
+    podIP: 127.160.0.2
     podIPs:
-    - ip: 127.66.0.2
+    - ip: 127.160.0.2
     qosClass: BestEffort
-    startTime: "2026-12-25T16:21:20Z"
+    startTime: "2026-12-25T16:58:16Z"
 - apiVersion: v1
   kind: Pod
   metadata:
     annotations:
       cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
-      valkey.gomomento.com/refresh: f6707e2ef2e1 joined
-    creationTimestamp: "2026-12-25T16:21:20Z"
+      valkey.gomomento.com/refresh: 29050c975925 joined
+    creationTimestamp: "2026-12-25T16:58:16Z"
     generation: 1
     labels:
       app.kubernetes.io/instance: first-plain
@@ -694,17 +694,17 @@ items:
       app.kubernetes.io/name: valkey
       valkey.gomomento.com/shard-index: "0"
       valkey.gomomento.com/synced: "true"
-    name: first-plain-c9773
+    name: first-plain-fd719
     namespace: first-plain
     ownerReferences:
     - apiVersion: valkey.gomomento.com/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: ValkeyNode
-      name: first-plain-c9773
-      uid: 5d080c9c-7e76-4c29-910f-c64fc58e3160
-    resourceVersion: "274"
-    uid: 780e89e8-5fa6-4ab0-88b4-be30feb4518f
+      name: first-plain-fd719
+      uid: 576b15e4-c111-4367-9322-5dc044b115de
+    resourceVersion: "268"
+    uid: 503d3ff3-ccad-4a41-9e5f-9ce0f560b57b
   spec:
     affinity:
       nodeAffinity:
@@ -832,7 +832,7 @@ items:
       name: data
     - configMap:
         defaultMode: 420
-        name: first-plain-c9773-config
+        name: first-plain-fd719-config
       name: config
     - configMap:
         defaultMode: 420
@@ -841,15 +841,15 @@ items:
   status:
     conditions:
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-25T16:21:21Z"
+      lastTransitionTime: "2026-12-25T16:58:16Z"
       status: "True"
       type: PodScheduled
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-25T16:21:23Z"
+      lastTransitionTime: "2026-12-25T16:58:17Z"
       status: "True"
       type: ContainersReady
     - lastProbeTime: null
-      lastTransitionTime: "2026-12-25T16:21:23Z"
+      lastTransitionTime: "2026-12-25T16:58:17Z"
       status: "True"
       type: Ready
     containerStatuses:
@@ -862,13 +862,13 @@ items:
       started: true
       state:
         running:
-          startedAt: "2026-12-25T16:21:21Z"
+          startedAt: "2026-12-25T16:58:16Z"
     phase: Running
-    podIP: 127.66.0.3
+    podIP: 127.160.0.3
     podIPs:
-    - ip: 127.66.0.3
+    - ip: 127.160.0.3
     qosClass: BestEffort
-    startTime: "2026-12-25T16:21:21Z"
+    startTime: "2026-12-25T16:58:16Z"
 kind: List
 metadata:
   resourceVersion: ""
