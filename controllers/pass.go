@@ -26,9 +26,9 @@ type outcome struct {
 	Pass
 	gone, wrote, blocked, urgent bool
 	// poll is true if Valkey is worth asking again soon.
-	poll bool
-	wake                         time.Time
-	members                      int
+	poll    bool
+	wake    time.Time
+	members int
 }
 
 // pass observes, plans and takes at most one action. A cheap look settles most passes; whatever
@@ -40,12 +40,13 @@ func (r *clusterReconciler) pass(ctx context.Context, cluster *v1alpha1.ValkeyCl
 	}
 	decision, chores := plan.Next(look.Snapshot), upkeep.Due(look, &memo.upkeep, r.Random)
 	if decision.Step.Action != nil || chores.Any() {
-		if look, err = r.observer.Confirm(ctx, look, &memo.observe); err != nil {
+		_, placing := decision.Step.Action.(plan.AddMembers)
+		if look, err = r.observer.Confirm(ctx, look, &memo.observe, placing); err != nil {
 			return failed(err)
 		}
 		decision, chores = plan.Next(look.Snapshot), upkeep.Due(look, &memo.upkeep, r.Random)
 	}
-	result := outcome{urgent: look.Seeded && !look.Served(), members: len(look.Members)}
+	result := outcome{urgent: needsRepair(look.Snapshot), members: len(look.Members)}
 
 	objectsErr, recordsErr := chores.Do(ctx, r.Kube, r.FanOut)
 	if lostRace(recordsErr) {
@@ -95,6 +96,13 @@ func (r *clusterReconciler) act(ctx context.Context, look *observe.Look, decisio
 		pass.Err = errors.Join(err, r.writeStatus(ctx, look, new(decision.Failed(cause)), problem))
 	}
 	return pass
+}
+
+// needsRepair reports whether some slots lack a primary that will last. One that is only slow to
+// answer does not count, or an overloaded operator would find everything urgent.
+func needsRepair(s *model.Snapshot) bool {
+	failing := func(m *model.Member) bool { return m.Health == model.Lost || !m.Present() }
+	return model.First(s.Owners, failing) != nil
 }
 
 // firstCause is the first of several joined errors. The log has them all.

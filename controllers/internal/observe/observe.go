@@ -39,19 +39,20 @@ func (o *Observer) Glance(ctx context.Context, cluster *v1alpha1.ValkeyCluster, 
 	if err != nil {
 		return nil, err
 	}
-	return o.look(ctx, objects, memo, false)
+	return o.look(ctx, objects, memo, false, false)
 }
 
-// Confirm is the look to act on: Kubernetes live, then every member's own view.
-func (o *Observer) Confirm(ctx context.Context, glance *Look, memo *Memo) (*Look, error) {
+// Confirm is the look to act on: Kubernetes live, then every member's own view. With placing it
+// also makes sure which zones work, which a failover should not wait for.
+func (o *Observer) Confirm(ctx context.Context, glance *Look, memo *Memo, placing bool) (*Look, error) {
 	objects, err := o.readLive(ctx, glance.Objects)
 	if err != nil {
 		return nil, err
 	}
-	return o.look(ctx, objects, memo, true)
+	return o.look(ctx, objects, memo, true, placing)
 }
 
-func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, thorough bool) (*Look, error) {
+func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, thorough, placing bool) (*Look, error) {
 	wish, err := memo.wishOf(ctx, o.Kube.Cached(), objects.Cluster, o.DefaultSpread)
 	if err != nil {
 		return nil, err
@@ -78,7 +79,7 @@ func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, thoro
 	s.Intent = model.NewIntent(s)
 	survey.prepareMoves(ctx, thorough)
 	if thorough || placementMatters(s) {
-		if err := hosts.findZones(ctx, s, thorough); err != nil {
+		if err := hosts.findZones(ctx, s, placing); err != nil {
 			return nil, err
 		}
 	}

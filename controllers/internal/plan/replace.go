@@ -70,11 +70,10 @@ func (p *planner) spare(r *roster) *model.Member {
 	if m := model.First(candidates, func(m *model.Member) bool { return m.Empty() && !m.Leads() && p.causeOf(m) != surplus }); m != nil || len(candidates) == 0 {
 		return m
 	}
-	// A zone that no new member could go to is not worth keeping a member for.
 	zonesWithout := func(gone *model.Member) int {
 		zones := map[string]bool{}
 		for _, m := range r.present {
-			if m != gone && (p.causeOf(m) == surplus || p.Desired != nil && slices.Contains(p.Desired.Zones, m.Place())) {
+			if m != gone && p.zoneCounts(r, m) {
 				zones[cmp.Or(m.Place(), m.Name)] = true
 			}
 		}
@@ -83,6 +82,23 @@ func (p *planner) spare(r *roster) *model.Member {
 	return slices.MinFunc(candidates, func(a, b *model.Member) int {
 		return cmp.Or(cmp.Compare(zonesWithout(b), zonesWithout(a)), p.goesBefore(a, b))
 	})
+}
+
+// zoneCounts reports whether the member's zone, or one in its stead, can stay with the shard.
+// If not, it is no reason to keep the member.
+func (p *planner) zoneCounts(r *roster, m *model.Member) bool {
+	used := places(r.present, m)
+	offers := func(blueprint *model.Blueprint) bool {
+		return blueprint != nil && slices.ContainsFunc(blueprint.Zones, func(zone string) bool { return !slices.Contains(used, zone) })
+	}
+	switch p.causeOf(m) {
+	case evicted:
+		return offers(p.Desired) && offers(p.Proven)
+	case outdated:
+		return offers(p.Desired)
+	default:
+		return true
+	}
 }
 
 // shed takes the next step in each shard that has a member too many, if its spare goes for this cause.
