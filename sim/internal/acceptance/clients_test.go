@@ -124,7 +124,7 @@ func (c cluster) stockClient() *redis.ClusterClient {
 
 func (c cluster) connect(options *redis.ClusterOptions) *redis.ClusterClient {
 	client := redis.NewClusterClient(options)
-	c.t.Cleanup(func() { c.Expect(client.Close()).To(Succeed()) })
+	c.t.Cleanup(func() { _ = client.Close() }) // TLS cannot say goodbye to a member that has left
 	return client
 }
 
