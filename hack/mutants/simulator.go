@@ -1,0 +1,63 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+)
+
+// simulator is the path of a build of valkey-sim.
+type simulator string
+
+type failure struct {
+	Seed uint64 `json:"seed"`
+	Name string `json:"name"`
+}
+
+type report struct {
+	Failures []failure `json:"failures"`
+	Failure  failure   `json:"failure"`
+}
+
+func buildSimulator(ctx context.Context, root, folder string, flags ...string) (simulator, error) {
+	path := filepath.Join(folder, "valkey-sim")
+	build := exec.CommandContext(ctx, "go", slices.Concat([]string{"build", "-ldflags=-s -w", "-o", path}, flags, []string{"./cmd/valkey-sim"})...)
+	build.Dir = root
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("build the simulator: %w\n%s", err, output)
+	}
+	return simulator(path), nil
+}
+
+// explore stops at the first failure, and returns those of the seeds that were running then.
+func (s simulator) explore(ctx context.Context, from, seeds uint64) ([]failure, error) {
+	r, err := s.call(ctx, "explore", "--shrink=false", "--from", strconv.FormatUint(from, 10), "--seeds", strconv.FormatUint(seeds, 10))
+	return r.Failures, err
+}
+
+// play returns the name of what a scenario broke, or nothing if it passed.
+func (s simulator) play(ctx context.Context, scenario string) (string, error) {
+	r, err := s.call(ctx, "run", scenario)
+	return r.Failure.Name, err
+}
+
+func (s simulator) call(ctx context.Context, args ...string) (report, error) {
+	var r report
+	var stderr bytes.Buffer
+	command := exec.CommandContext(ctx, string(s), append(args, "--json")...)
+	command.Stderr = &stderr
+	// Exit code 1 is a verdict, and comes with a report.
+	output, err := command.Output()
+	if err == nil || command.ProcessState.ExitCode() == 1 {
+		err = json.Unmarshal(output, &r)
+	}
+	if err != nil {
+		return r, fmt.Errorf("valkey-sim %s: %w\n%s", args[0], err, &stderr)
+	}
+	return r, nil
+}
