@@ -113,7 +113,7 @@ func (u *user) apply(rule string, r release) error {
 		*u = *newUser(u.name)
 	case lower == "clearselectors":
 		u.selectors = u.selectors[:1]
-	case strings.Contains("><#!", rule[:1]):
+	case strings.ContainsAny(rule[:1], "><#!"):
 		return u.changePassword(rule[0], rule[1:])
 	case rule[0] == '(' && strings.HasSuffix(rule, ")"):
 		var s selector

@@ -91,7 +91,7 @@ func (p *planner) attach() {
 	served := p.Served()
 	for _, r := range p.rosters {
 		primary := r.Primary
-		if !primary.IsUp() || !primary.Owns() && !(r.wanted && p.Mapped()) {
+		if !primary.IsUp() || !primary.Owns() && (!r.wanted || !p.Mapped()) {
 			continue
 		}
 		for _, m := range r.present {

@@ -185,7 +185,7 @@ func (p *planner) worthAnotherTry(r *roster, m *model.Member, record v1alpha1.Ti
 		if len(others) < p.Size() {
 			going = nil
 		}
-		aims := p.aims(blueprint, others, going, false)
+		aims := p.aims(blueprint, others, going)
 		same := len(aims) == 1 && sameAim(aims[0], m.Node.Spec.Aim)
 		// A preference that failed has had every zone tried for it already.
 		soft := !strict(m.Node.Spec.Aim) && !strict(aims[0]) && !required(blueprint)

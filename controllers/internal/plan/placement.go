@@ -87,8 +87,8 @@ func places(members []*model.Member, except *model.Member) []string {
 }
 
 // aims lists where a new member may go, best first, given that the predecessor (if any) will leave.
-func (p *planner) aims(blueprint *model.Blueprint, present []*model.Member, predecessor *model.Member, leads bool) []*v1alpha1.Aim {
-	return p.aimsBeside(blueprint, places(present, predecessor), predecessor, leads || predecessor != nil && predecessor.Leads())
+func (p *planner) aims(blueprint *model.Blueprint, present []*model.Member, predecessor *model.Member) []*v1alpha1.Aim {
+	return p.aimsBeside(blueprint, places(present, predecessor), predecessor, predecessor != nil && predecessor.Leads())
 }
 
 // aimsBeside names zones outright. A skew constraint would count the predecessor as staying and

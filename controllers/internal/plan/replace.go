@@ -89,7 +89,7 @@ func (p *planner) spare(r *roster) *model.Member {
 func (p *planner) zoneCounts(r *roster, m *model.Member) bool {
 	used := places(r.present, m)
 	offers := func(blueprint *model.Blueprint) bool {
-		return blueprint != nil && slices.ContainsFunc(blueprint.Zones, func(zone string) bool { return !slices.Contains(used, zone) })
+		return blueprint != nil && slices.ContainsFunc(blueprint.Zones, func(zone string) bool { return zone == m.Place() || !slices.Contains(used, zone) })
 	}
 	switch p.causeOf(m) {
 	case evicted:
@@ -179,7 +179,7 @@ func (p *planner) drainNodes() {
 			continue
 		}
 		if blueprint := p.forHealing(r.Index); p.mayAdd(r.Index, blueprint) {
-			p.succeed(r, m, blueprint, p.pick(r.Index, p.aims(blueprint, r.present, m, false)), m.Evicted)
+			p.succeed(r, m, blueprint, p.pick(r.Index, p.aims(blueprint, r.present, m)), m.Evicted)
 		}
 	}
 }
@@ -200,7 +200,7 @@ func (p *planner) roll() {
 		p.await("%s is outdated: %s", stale.Name, stale.Outdated)
 		calm := p.Served() && !p.surging && !p.reshape.busy && p.inMotion(false) == nil
 		if calm && p.causeOf(m) == outdated && p.whole(r) && p.roomToRoll(nil) && p.canBuild() && p.mayAdd(r.Index, p.Desired) {
-			p.succeed(r, m, p.Desired, p.pick(r.Index, p.aims(p.Desired, r.present, m, false)), m.Outdated)
+			p.succeed(r, m, p.Desired, p.pick(r.Index, p.aims(p.Desired, r.present, m)), m.Outdated)
 		}
 		p.starts(r.Index)
 		p.surging = true
@@ -246,7 +246,7 @@ func (p *planner) spreadZones() {
 		p.await("shard %d has two members in %s, and another zone works", r.Index, m.Zone)
 		calm := p.Served() && !p.surging && !p.reshape.busy && p.inMotion(false) == nil
 		if calm && p.whole(r) && p.due(tried, betweenSpreads) && p.canBuild() {
-			aims := p.aims(p.Desired, r.present, m, false)
+			aims := p.aims(p.Desired, r.present, m)
 			aim := aims[int(tried.Attempts)%len(aims)]
 			aim.Strict = true
 			p.succeed(r, m, p.Desired, aim, "it shares "+m.Zone+" with its shard", p.another(tried))

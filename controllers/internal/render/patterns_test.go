@@ -74,7 +74,7 @@ func granted(reply []any) []grant {
 	for _, rule := range words("commands") {
 		command, _, _ := strings.Cut(rule, "|")
 		own.Reads = own.Reads || rule == "+@read"
-		if !strings.Contains(" -@all +@read +ping +info +command +readonly +readwrite +asking +client +cluster ", " "+command+" ") {
+		if !slices.Contains(strings.Fields("-@all +@read +ping +info +command +readonly +readwrite +asking +client +cluster"), command) {
 			own.Extra = append(own.Extra, rule)
 		}
 	}

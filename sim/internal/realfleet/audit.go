@@ -107,8 +107,8 @@ func (c *clients) findCopies(ctx context.Context, members []*server, writes []wr
 	for i := 0; i < len(members) && len(wanted) > 0 && err == nil; i++ {
 		err = c.fleet.connect(members[i], user, password, func(client *redis.Client) error {
 			keys := client.Scan(ctx, 0, KeyPrefix+"*", batchSize).Iterator()
-			for keys.Next(ctx) {
-				delete(wanted, keys.Val())
+			for key := range keys.Vals(ctx) {
+				delete(wanted, key)
 			}
 			return keys.Err()
 		})

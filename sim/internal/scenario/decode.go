@@ -13,6 +13,9 @@ import (
 // shorthand is a type that may be written as one scalar.
 type shorthand interface{ expand(text string) error }
 
+// Any text is a valid shorthand of these.
+var _ = []shorthand{(*Event)(nil), (*Zone)(nil), (*Certificate)(nil)}
+
 // Aliases can blow a small file up, or nest it without end.
 const (
 	maxValues = 200_000
