@@ -56,6 +56,8 @@ type run struct {
 	serial  int
 	// stirredAt is when the scenario last changed anything.
 	stirredAt time.Duration
+	// freshAt is when a cache that has stopped lagging has had the changes that were on their way.
+	freshAt time.Duration
 	stirred   bool
 	// activeAt is when the operator last wrote, or found that a wait of its own had ended.
 	activeAt time.Duration

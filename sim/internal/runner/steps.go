@@ -224,6 +224,9 @@ func (r *run) heal(ends func(lastingFault) bool) error {
 		r.lasting, fault.End = slices.Delete(r.lasting, i, i+1), true
 		r.tell(record.Fault, fault.cluster, "heal", "%s", strings.TrimSuffix(fault.verb+": "+fault.words, ": "))
 		r.stir()
+		if fault.Kind == world.StaleCache {
+			r.freshAt = max(r.freshAt, r.world.Now()+fault.Delay)
+		}
 		if err := r.world.Inject(r.ctx, fault.Fault); err != nil {
 			return err
 		}

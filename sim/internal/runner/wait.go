@@ -114,7 +114,7 @@ func (r *run) settle(deadline time.Duration) (string, error) {
 				steady += fault.Delay
 			}
 		}
-		stirred, err := r.until(at+steady, func() bool { return r.result.Verdict.OperatorWrites != writes || r.busy() != nil })
+		stirred, err := r.until(max(at, r.freshAt)+steady, func() bool { return r.result.Verdict.OperatorWrites != writes || r.busy() != nil })
 		if err != nil {
 			return "", err
 		}
