@@ -25,16 +25,18 @@ type hung map[string]time.Time
 
 // patience is 0 for a member that gets the usual time, such as one whose pod has merely
 // vanished: a forced delete leaves its server running.
-func (h hung) patience(m *model.Member, now time.Time) time.Duration {
-	since, timedOut := h[m.Name]
+func (v *survey) patience(m *model.Member) time.Duration {
+	since, timedOut := v.hung[m.Name]
 	switch {
-	case m.Pod == nil && m.Leaving() || m.Pod != nil && serverStatus(m.Pod).State.Terminated != nil:
+	case m.Pod == nil && m.Leaving() || exited(m):
 		return lastWord
-	case m.Leaving() && m.Terminating, timedOut && now.Sub(since) < fullWaitEvery:
+	case m.Leaving() && m.Terminating, timedOut && v.began.Sub(since) < fullWaitEvery, !timedOut && v.hurried:
 		return shortWait
 	}
 	return 0
 }
+
+func exited(m *model.Member) bool { return m.Pod != nil && serverStatus(m.Pod).State.Terminated != nil }
 
 // stillHung is what the next look is to remember.
 func (v *survey) stillHung() hung {
@@ -47,7 +49,7 @@ func (v *survey) stillHung() hung {
 			next = hung{}
 		}
 		m := v.s.Members[i]
-		if next[m.Name] = v.hung[m.Name]; v.hung.patience(m, v.began) == 0 {
+		if next[m.Name] = v.hung[m.Name]; v.patience(m) == 0 {
 			next[m.Name] = v.began
 		}
 	}

@@ -26,6 +26,9 @@ type survey struct {
 	errs  []error
 	hung  hung
 	began time.Time
+	// hurried is true of a glance at a cluster with a dead primary. Others may have died with it,
+	// and the cache may not know yet.
+	hurried bool
 }
 
 func newSurvey(o *Observer, s *model.Snapshot, hung hung) *survey {
@@ -71,6 +74,9 @@ func (v *survey) askEverything(ctx context.Context) {
 // askEnough reads each member's report, but only one view unless the reports disagree with it:
 // a view grows with the cluster, so reading them all is quadratic.
 func (v *survey) askEnough(ctx context.Context) {
+	v.hurried = model.First(v.s.Members, func(m *model.Member) bool {
+		return m.Node.Labels[v1alpha1.LabelRole] == v1alpha1.RolePrimary && exited(m)
+	}) != nil
 	v.each(everyone, func(m *model.Member) error { return v.inspect(ctx, m) })
 
 	var witness *model.Member
@@ -111,7 +117,7 @@ func agrees(m, witness *model.Member) bool {
 
 func (v *survey) inspect(ctx context.Context, m *model.Member) error {
 	target := v.s.Target(m)
-	target.Patience = v.hung.patience(m, v.began)
+	target.Patience = v.patience(m)
 	report, err := v.Valkey.Inspect(ctx, target)
 	if err != nil {
 		return err
