@@ -71,7 +71,7 @@ func (p *planner) assessReshape() {
 // unready says why the move cannot start now, or nothing.
 func (p *planner) unready(move Move) string {
 	from, to := move.From, move.To
-	syncing := func(m *model.Member) bool { return m.Present() && m.Trouble == "" && !m.Synced() }
+	syncing := func(m *model.Member) bool { return holdsPlace(m) && m.Trouble == "" && !m.Synced() }
 	listed := from.View.Find(to.ID)
 	switch {
 	case !to.IsUp() || to.Shard.Copies() < p.Size():

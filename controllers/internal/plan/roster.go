@@ -33,6 +33,10 @@ func (r *roster) slotCount() int {
 // kept reports whether the shard's members are to be replaced when they go.
 func (r *roster) kept() bool { return r.wanted || r.Primary.Owns() }
 
+// holdsPlace is false for a second primary, as when an abandoned one returns. It is no replica
+// until its slots have moved, and they move only to a shard that has its replicas.
+func holdsPlace(m *model.Member) bool { return m.Present() && (m.Leads() || !m.Owns()) }
+
 func (p *planner) takeRosters() {
 	storage := make([]roster, len(p.Shards))
 	p.rosters = make([]*roster, len(p.Shards))
@@ -40,8 +44,8 @@ func (p *planner) takeRosters() {
 	for i, shard := range p.Shards {
 		r := &storage[i]
 		r.Shard, r.present = shard, shard.Members
-		if model.Count(shard.Members, (*model.Member).Present) < len(shard.Members) {
-			r.present = model.Where(shard.Members, (*model.Member).Present)
+		if model.Count(shard.Members, holdsPlace) < len(shard.Members) {
+			r.present = model.Where(shard.Members, holdsPlace)
 		}
 		p.rosters[i] = r
 		if r.wanted = len(r.present) > 0 || shard.Primary.Owns(); r.wanted {
