@@ -58,7 +58,7 @@ type run struct {
 	stirredAt time.Duration
 	// freshAt is when a cache that has stopped lagging has had the changes that were on their way.
 	freshAt time.Duration
-	stirred   bool
+	stirred bool
 	// activeAt is when the operator last wrote, or found that a wait of its own had ended.
 	activeAt time.Duration
 	// awaited is what the step in hand waits for the operator to do. It is nil once it has.
