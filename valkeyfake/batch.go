@@ -31,11 +31,11 @@ func (b *Batch) keysBelow(slot int) int64 {
 }
 
 // Preload stores the part of b that lies in the node's own slots, as if it had been
-// written long ago: linked replicas have it at once.
+// written long ago: linked replicas have it at once. A node whose writes are paused stores nothing.
 func (n *Node) Preload(b *Batch) {
 	defer n.net.lock().unlock()
 	slots := b.slots.Intersect(n.me.slots)
-	if !n.running || len(slots) == 0 {
+	if !n.running || n.writesPaused() || len(slots) == 0 {
 		return
 	}
 	part := dataset{portions: []portion{{b, slots, b.Keys(slots)}}}
