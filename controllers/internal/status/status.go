@@ -52,8 +52,10 @@ func Of(s *model.Snapshot, decision *plan.Decision, upkeep string) v1alpha1.Valk
 	}
 
 	ready, degraded, acl, tls := ready(s), degraded(s), aclApplied(s, decision), tlsReady(s)
-	// Clients connect once they see Active, so their users must be there by then.
-	forming := s.TargetSpec != nil && (!ready.holds() || degraded.holds() || int(status.Shards) != s.ShardCount || acl.reason == reasonApplying)
+	// Clients connect once they see Active, so their users must be there by then, and the primaries' names resolve.
+	unready := func(m *model.Member) bool { return !m.Ready }
+	forming := s.TargetSpec != nil && (!ready.holds() || degraded.holds() || int(status.Shards) != s.ShardCount ||
+		acl.reason == reasonApplying || model.First(s.Owners, unready) != nil)
 	progressing, resolved := progressing(s, decision, upkeep, forming), resolved(s)
 	for _, c := range []condition{ready, degraded, progressing, resolved, acl, tls, zoneResilient(s)} {
 		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
