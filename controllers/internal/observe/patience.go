@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
@@ -20,17 +21,17 @@ const (
 	fullWaitEvery = 10 * time.Second
 )
 
-// hung maps the members that timed out in the last look to when they last had the usual time.
+// hung maps the members that are likely to time out, going by the last look, to when they last had their chance.
 type hung map[string]time.Time
 
 // patience is 0 for a member that gets the usual time, such as one whose pod has merely
 // vanished: a forced delete leaves its server running.
 func (v *survey) patience(m *model.Member) time.Duration {
-	since, timedOut := v.hung[m.Name]
+	since, silent := v.hung[m.Name]
 	switch {
 	case m.Pod == nil && m.Leaving() || exited(m):
 		return lastWord
-	case m.Leaving() && m.Terminating, timedOut && v.began.Sub(since) < fullWaitEvery, !timedOut && v.hurried:
+	case m.Leaving() && m.Terminating, silent && v.began.Sub(since) < fullWaitEvery, !silent && v.hurried:
 		return shortWait
 	}
 	return 0
@@ -42,14 +43,16 @@ func exited(m *model.Member) bool { return m.Pod != nil && serverStatus(m.Pod).S
 func (v *survey) stillHung() hung {
 	var next hung
 	for i, err := range v.errs {
-		if !errors.Is(err, os.ErrDeadlineExceeded) && !errors.Is(err, context.DeadlineExceeded) {
+		m := v.s.Members[i]
+		// A server that has stopped listening is about to lose its address, maybe before Kubernetes says so.
+		stopped := m.ID != "" && errors.Is(err, syscall.ECONNREFUSED)
+		if !stopped && !errors.Is(err, os.ErrDeadlineExceeded) && !errors.Is(err, context.DeadlineExceeded) {
 			continue
 		}
 		if next == nil {
 			next = hung{}
 		}
-		m := v.s.Members[i]
-		if next[m.Name] = v.hung[m.Name]; v.patience(m) == 0 {
+		if next[m.Name] = v.hung[m.Name]; stopped || v.patience(m) == 0 {
 			next[m.Name] = v.began
 		}
 	}
