@@ -11,7 +11,12 @@ import (
 // announce tells every node at once, as a server does when it has taken slots.
 func (n *Node) announce() {
 	if !n.announcing.pending() {
-		n.announcing = n.after(n.net.latency(), func() { n.tell(0, 0) })
+		n.announcing = n.after(n.net.latency(), func() {
+			for _, p := range n.liveWatchers() {
+				p.aloof = false
+			}
+			n.tell(0, 0)
+		})
 	}
 }
 
@@ -64,6 +69,9 @@ func (n *Node) listenSoon() {
 
 // hear handles a ping from the peer.
 func (p *peer) hear() {
+	if p.aloof {
+		return
+	}
 	p.hearHeader()
 	n, sender := p.viewer, p.node
 	if n.roster != sender.roster {

@@ -67,16 +67,43 @@ func (n *Node) shake(s *handshake) bool {
 	if n.find(other) == nil {
 		p := n.add(other)
 		p.silent = false
-		p.hearHeader()
+		p.hearGreeting()
 		if n.roster != other.roster || len(other.flagged) > 0 || n.hasBanned(other) {
 			n.listenSoon()
 		}
 	}
-	if s.introduce && other.find(n) == nil {
+	switch theirs := other.find(n); {
+	case !s.introduce:
+	case theirs == nil:
 		other.met = true
 		other.meet(n.me.addr(), false)
+	default:
+		theirs.endAloofness()
 	}
 	return true
+}
+
+// hearGreeting ends a handshake. The reply that ends it is not read for slots: those come with the
+// peer's first ping, which may have been sent too early to count. In a large cluster the next can be
+// seconds away, since gossip about a node stands in for pinging it.
+func (p *peer) hearGreeting() {
+	const large, oneIn = 12, 4
+	n, timeout := p.viewer, p.viewer.tuning.nodeTimeout
+	if len(n.peers) > large && p.node.me.votes() && p.node.find(n) != nil && n.net.random.IntN(oneIn) == 0 {
+		p.aloof = true
+		n.after(n.net.between(timeout/2, 3*timeout/2), p.endAloofness)
+		return
+	}
+	p.hearHeader()
+}
+
+func (p *peer) endAloofness() {
+	if !p.aloof {
+		return
+	}
+	if p.aloof = false; !p.silent {
+		p.hear()
+	}
 }
 
 // busConnects reports whether a new bus connection to other would work.

@@ -74,6 +74,47 @@ func TestMeetingNobodyLeavesAHandshakeForAWhile(t *testing.T) {
 	l.Expect(l.View(ctx, l.at(n))).To(ConsistOf(admin.Peer{ID: n.ID(), Myself: true}))
 }
 
+func TestInALargeClusterAHandshakeMayTellNoSlots(t *testing.T) {
+	const count = 30
+	meetAll := func() (*lab, []*Node) {
+		l, all := newLab(t, 1), []*Node{}
+		for i := range count {
+			n := l.node()
+			l.must(l.SetConfigEpoch(ctx, l.at(n), uint64(i+1)))
+			l.must(l.AddSlots(ctx, l.at(n), span(i*admin.SlotCount/count, (i+1)*admin.SlotCount/count-1)))
+			all = append(all, n)
+		}
+		l.wait(time.Second)
+		for i, n := range all {
+			l.meet(n, all[:i]...)
+		}
+		l.wait(2 * time.Second)
+		return l, all
+	}
+	ignorant := func(l *lab, all []*Node) (nodes int) {
+		for _, n := range all {
+			info := l.inspect(n).Cluster
+			l.Expect(info.KnownNodes).To(Equal(count))
+			if info.SlotsAssigned < admin.SlotCount {
+				nodes++
+			}
+		}
+		return nodes
+	}
+
+	l, all := meetAll()
+	l.Expect(ignorant(l, all)).To(BeNumerically(">", 0))
+	l.settle()
+	l.Expect(ignorant(l, all)).To(BeZero(), "pings make up for it in the end")
+
+	l, all = meetAll()
+	for _, n := range all {
+		l.meet(n, all...)
+	}
+	l.wait(200 * time.Millisecond)
+	l.Expect(ignorant(l, all)).To(BeZero(), "a second MEET does so at once")
+}
+
 func TestANewPrimaryServesOnlyAfterTheRejoinDelay(t *testing.T) {
 	l := newLab(t, 1)
 	n := l.node()

@@ -61,6 +61,8 @@ type peer struct {
 	// unclaimed are the slots that it has stopped claiming, and that anyone may take.
 	unclaimed admin.Slots
 
+	// aloof is true from a handshake that told the viewer no slots, until the two next ping each other.
+	aloof bool
 	// silent is true while nothing that node sends gets to viewer.
 	silent      bool
 	silentSince instant
