@@ -40,8 +40,11 @@ func (r *clusterReconciler) pass(ctx context.Context, cluster *v1alpha1.ValkeyCl
 	}
 	decision, chores := plan.Next(look.Snapshot), upkeep.Due(look, &memo.upkeep, r.Random)
 	if decision.Step.Action != nil || chores.Any() {
-		_, placing := decision.Step.Action.(plan.AddMembers)
-		if look, err = r.observer.Confirm(ctx, look, &memo.observe, placing); err != nil {
+		depth := observe.Acting
+		if _, adding := decision.Step.Action.(plan.AddMembers); adding {
+			depth = observe.Placing
+		}
+		if look, err = r.observer.Confirm(ctx, look, &memo.observe, depth); err != nil {
 			return failed(err)
 		}
 		decision, chores = plan.Next(look.Snapshot), upkeep.Due(look, &memo.upkeep, r.Random)

@@ -32,6 +32,17 @@ type Look struct {
 	Objects *Objects
 }
 
+// Depth is how much a look reads.
+type Depth int
+
+const (
+	glancing Depth = iota
+	// Acting is enough for any action that places no member.
+	Acting
+	// Placing also makes sure which zones work, which a failover should not wait for.
+	Placing
+)
+
 // Glance is the cheap look: Kubernetes from the cache, and from Valkey no more than shows that
 // nothing has changed. It is enough to report and to wait, but never to act.
 func (o *Observer) Glance(ctx context.Context, cluster *v1alpha1.ValkeyCluster, memo *Memo) (*Look, error) {
@@ -39,20 +50,20 @@ func (o *Observer) Glance(ctx context.Context, cluster *v1alpha1.ValkeyCluster, 
 	if err != nil {
 		return nil, err
 	}
-	return o.look(ctx, objects, memo, false, false)
+	return o.look(ctx, objects, memo, glancing)
 }
 
-// Confirm is the look to act on: Kubernetes live, then every member's own view. With placing it
-// also makes sure which zones work, which a failover should not wait for.
-func (o *Observer) Confirm(ctx context.Context, glance *Look, memo *Memo, placing bool) (*Look, error) {
+// Confirm is the look to act on: Kubernetes live, then every member's own view.
+func (o *Observer) Confirm(ctx context.Context, glance *Look, memo *Memo, depth Depth) (*Look, error) {
 	objects, err := o.readLive(ctx, glance.Objects)
 	if err != nil {
 		return nil, err
 	}
-	return o.look(ctx, objects, memo, true, placing)
+	return o.look(ctx, objects, memo, depth)
 }
 
-func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, thorough, placing bool) (*Look, error) {
+func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, depth Depth) (*Look, error) {
+	thorough := depth != glancing
 	wish, err := memo.wishOf(ctx, o.Kube.Cached(), objects.Cluster, o.DefaultSpread)
 	if err != nil {
 		return nil, err
@@ -79,7 +90,7 @@ func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, thoro
 	s.Intent = model.NewIntent(s)
 	survey.prepareMoves(ctx, thorough)
 	if thorough || placementMatters(s) {
-		if err := hosts.findZones(ctx, s, placing); err != nil {
+		if err := hosts.findZones(ctx, s, depth == Placing); err != nil {
 			return nil, err
 		}
 	}
