@@ -20,7 +20,13 @@ const (
 	syncPatience = time.Minute
 )
 
-var betweenMeetings = backoff{first: 2 * time.Second, most: 16 * time.Second}
+var (
+	betweenMeetings  = backoff{first: 2 * time.Second, most: 16 * time.Second}
+	betweenReminders = backoff{first: 250 * time.Millisecond, most: 16 * time.Second}
+)
+
+// sociable reports whether the member should be in everyone's view.
+func sociable(m *model.Member) bool { return m.IsUp() && admitted(m) && (m.Present() || m.Owns()) }
 
 // meet introduces members that do not know each other. All meet all, since gossip alone takes
 // several seconds for each newcomer.
@@ -30,7 +36,6 @@ func (p *planner) meet() {
 		return
 	}
 	known := model.Count(p.Members, func(m *model.Member) bool { return m.ID != "" })
-	sociable := func(m *model.Member) bool { return m.IsUp() && admitted(m) && (m.Present() || m.Owns()) }
 	var hosts []*model.Member
 	var peers [][]*model.Member
 	fresh := false
@@ -83,6 +88,35 @@ func (p *planner) awaitMeeting(m *model.Member, strangers []*model.Member) {
 // greeting reports whether the member has a handshake with the address under way.
 func greeting(m *model.Member, addr netip.AddrPort) bool {
 	return slices.ContainsFunc(m.View, func(line admin.Peer) bool { return line.Handshake && line.Addr == addr })
+}
+
+// spreadSlotMap has primaries meet again the members that know them, but not their slots. Only a
+// primary itself can tell those, and in a large cluster its next ping may be seconds away.
+func (p *planner) spreadSlotMap() {
+	behind := model.Where(p.Members, func(m *model.Member) bool { return sociable(m) && !m.KnowsSlotMap() })
+	var hosts []*model.Member
+	var peers [][]*model.Member
+	for _, owner := range model.Where(p.Owners, sociable) {
+		untold := model.Where(behind, func(m *model.Member) bool {
+			line := m.View.Find(owner.ID)
+			return line != nil && len(line.Slots) == 0 && owner.Knows(m) && !m.Suspects(owner)
+		})
+		if len(untold) > 0 {
+			hosts, peers = append(hosts, owner), append(peers, untold)
+		}
+	}
+	if len(hosts) == 0 {
+		return
+	}
+	tried := p.recall(p.rule)
+	if !p.due(tried, betweenReminders) {
+		p.wait("some members have yet to learn the slots of %s", names(hosts))
+		return
+	}
+	p.act(Step{
+		Action: Meet{peers}, Members: hosts, attempts: []v1alpha1.Timer{p.another(tried)},
+		Reason: "every member must know the slots of " + names(hosts),
+	})
 }
 
 // attach has every member of a shard follow its primary.

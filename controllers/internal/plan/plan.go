@@ -26,6 +26,7 @@ var rules = []struct {
 	// Every shard has its replicas.
 	{"tune", (*planner).tune},
 	{"meet", (*planner).meet},
+	{"spread-slot-map", (*planner).spreadSlotMap},
 	{"attach", (*planner).attach},
 	{"remove-dead", (*planner).removeDead},
 	{"give-up-lost", (*planner).giveUpLost},

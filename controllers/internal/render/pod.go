@@ -53,6 +53,8 @@ func Pod(cluster *v1.ValkeyCluster, node *v1.ValkeyNode) *corev1.Pod {
 			}}, options.Tolerations...),
 		},
 	}
+	// Labelled now, it is spared a patch, and the probe that a patch sets off.
+	pod.Labels[v1.LabelSynced] = "false"
 	place(&pod.Spec, node)
 	if announcesHostname(&node.Spec.MemberTemplate) {
 		pod.Spec.Hostname, pod.Spec.Subdomain = node.Name, node.Spec.ClusterName

@@ -14,16 +14,18 @@ import (
 // It needs no password: valkey-cli succeeds on any reply, NOAUTH and LOADING too, and the slot map
 // is read from nodes.conf. Having learned the map is remembered in a file, so that slots lost
 // elsewhere do not take this member out of DNS. It holds no "$(" or "$$", which a kubelet rewrites.
+// A newcomer fails it several times, so the cheaper check comes first.
 const readinessScript = `dir=$1
 shift
-"$@" ping >/dev/null || exit 1
-[ -e "$dir/slot-map-learned" ] && exit 0
+if [ ! -e "$dir/slot-map-learned" ]; then
 awk '
 $3 ~ /myself/ && ($3 ~ /slave/ || NF > 8) { placed = 1 }
 { for (i = 9; i <= NF; i++) if ($i ~ /^[0-9]/) { n = split($i, ends, "-"); slots += ends[n] - ends[1] + 1 } }
 END { exit !(placed || slots >= 16384) }
 ' "$dir/nodes.conf" || { echo "the server has not learned the slot map yet"; exit 1; }
-touch "$dir/slot-map-learned" || true
+true >"$dir/slot-map-learned"
+fi
+exec "$@" ping >/dev/null
 `
 
 // readiness is the only probe: one that could kill would sooner or later hit a member that is only busy.

@@ -246,6 +246,7 @@ metadata:
     app.kubernetes.io/name: valkey
     team: shop
     valkey.gomomento.com/shard-index: "2"
+    valkey.gomomento.com/synced: "false"
   name: cache-4c641
   namespace: shop
   ownerReferences:
@@ -317,14 +318,15 @@ spec:
         - |
           dir=$1
           shift
-          "$@" ping >/dev/null || exit 1
-          [ -e "$dir/slot-map-learned" ] && exit 0
+          if [ ! -e "$dir/slot-map-learned" ]; then
           awk '
           $3 ~ /myself/ && ($3 ~ /slave/ || NF > 8) { placed = 1 }
           { for (i = 9; i <= NF; i++) if ($i ~ /^[0-9]/) { n = split($i, ends, "-"); slots += ends[n] - ends[1] + 1 } }
           END { exit !(placed || slots >= 16384) }
           ' "$dir/nodes.conf" || { echo "the server has not learned the slot map yet"; exit 1; }
-          touch "$dir/slot-map-learned" || true
+          true >"$dir/slot-map-learned"
+          fi
+          exec "$@" ping >/dev/null
         - readiness
         - /var/lib/valkey
         - valkey-cli
