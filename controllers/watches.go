@@ -2,13 +2,11 @@ package controllers
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -23,6 +21,7 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/internal/news"
 )
 
 // workers is high because a pass mostly waits, and one with a hung member waits out a time-out.
@@ -52,18 +51,15 @@ func menuKinds() []client.Object {
 }
 
 func watchClusters(mgr manager.Manager, r *clusterReconciler) error {
-	specChanged := builder.WithPredicates(predicate.GenerationChangedPredicate{})
-	b := builder.ControllerManagedBy(mgr).
-		For(&v1alpha1.ValkeyCluster{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: clusterEdited})).
+	b := builder.ControllerManagedBy(mgr).For(&v1alpha1.ValkeyCluster{}).WithEventFilter(onlyNews()).
 		WithOptions(controller.Options{MaxConcurrentReconciles: workers, RateLimiter: shortBackoff(), NewQueue: newQueue}).
-		Watches(&corev1.Node{}, clustersOnHost(mgr.GetCache()).handler(), builder.WithPredicates(predicate.Funcs{UpdateFunc: hostChanged})).
-		Watches(&corev1.Pod{}, clusterOfPod(mgr.GetCache()).handler()).
-		Watches(&policyv1.PodDisruptionBudget{}, waker(owningCluster).handler(), specChanged)
-	for _, kind := range []client.Object{&v1alpha1.ValkeyNode{}, &corev1.Service{}, &corev1.ConfigMap{}, &corev1.Secret{}} {
+		Watches(&corev1.Node{}, clustersOnHost(mgr.GetCache()).handler()).
+		Watches(&corev1.Pod{}, clusterOfPod(mgr.GetCache()).handler())
+	for _, kind := range []client.Object{&v1alpha1.ValkeyNode{}, &corev1.Service{}, &corev1.ConfigMap{}, &corev1.Secret{}, &policyv1.PodDisruptionBudget{}} {
 		b = b.Watches(kind, waker(owningCluster).handler())
 	}
 	for _, kind := range menuKinds() {
-		b = b.Watches(kind, every(mgr.GetCache(), kube.ValkeyCluster).handler(), specChanged)
+		b = b.Watches(kind, every(mgr.GetCache(), kube.ValkeyCluster).handler())
 	}
 	return b.Complete(r)
 }
@@ -74,9 +70,9 @@ func watchMenu(mgr manager.Manager, r reconcile.Reconciler) error {
 		keys, priority := every(mgr.GetCache(), kube.ValkeyConfig)(ctx, object)
 		return append(keys, client.ObjectKeyFromObject(object)), priority
 	})
-	b := builder.ControllerManagedBy(mgr).Named("valkeyconfig").WithOptions(controller.Options{RateLimiter: shortBackoff()})
+	b := builder.ControllerManagedBy(mgr).Named("valkeyconfig").WithEventFilter(onlyNews()).WithOptions(controller.Options{RateLimiter: shortBackoff()})
 	for _, kind := range menuKinds() {
-		b = b.Watches(kind, configs.handler(), builder.WithPredicates(predicate.GenerationChangedPredicate{}))
+		b = b.Watches(kind, configs.handler())
 	}
 	return b.Complete(r)
 }
@@ -89,16 +85,8 @@ func shortBackoff() workqueue.TypedRateLimiter[reconcile.Request] {
 	return workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, 5*time.Second)
 }
 
-// clusterEdited ignores the operator's own writes to status.
-func clusterEdited(e event.UpdateEvent) bool {
-	before, after := e.ObjectOld.(*v1alpha1.ValkeyCluster), e.ObjectNew.(*v1alpha1.ValkeyCluster)
-	return before.Generation != after.Generation || !maps.Equal(before.Annotations, after.Annotations) ||
-		!slices.Equal(before.Finalizers, after.Finalizers) || before.UID != after.UID || after.Status.State == ""
-}
-
-func hostChanged(e event.UpdateEvent) bool {
-	before, after := e.ObjectOld.(*corev1.Node), e.ObjectNew.(*corev1.Node)
-	return !equality.Semantic.DeepEqual(before.Spec, after.Spec) || !slices.Equal(before.Status.Conditions, after.Status.Conditions)
+func onlyNews() predicate.Predicate {
+	return predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { return news.Matters(e.ObjectOld, e.ObjectNew) }}
 }
 
 func owningCluster(_ context.Context, object client.Object) ([]types.NamespacedName, int) {

@@ -1,23 +1,19 @@
 package memory
 
 import (
-	"maps"
-	"slices"
-
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/internal/news"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
 )
 
 // watch wakes what the manager's watches would and no more, since a needless pass could hide one that the operator forgot to ask for.
 func (o *operator) watch(change store.Change) {
-	if change.Before != nil && change.After != nil && !matters(change) {
+	if change.Before != nil && change.After != nil && !news.Matters(change.Before, change.After) {
 		return
 	}
 	switch object := change.Object(); change.Kind {
@@ -36,22 +32,6 @@ func (o *operator) watch(change store.Change) {
 			o.wake(key)
 		}
 	}
-}
-
-// matters reports whether an update gets past the watches' predicates.
-func matters(change store.Change) bool {
-	edited := change.Before.GetGeneration() != change.After.GetGeneration()
-	switch change.Kind {
-	case kube.ValkeyConfig, kube.ValkeyImage, kube.ValkeyRole, kube.Budget:
-		return edited
-	case kube.ValkeyCluster:
-		before, after := change.Before.(*v1alpha1.ValkeyCluster), change.After.(*v1alpha1.ValkeyCluster)
-		return edited || !maps.Equal(before.Annotations, after.Annotations) || !slices.Equal(before.Finalizers, after.Finalizers) || after.Status.State == ""
-	case kube.Node:
-		before, after := change.Before.(*corev1.Node), change.After.(*corev1.Node)
-		return !equality.Semantic.DeepEqual(before.Spec, after.Spec) || !slices.Equal(before.Status.Conditions, after.Status.Conditions)
-	}
-	return true
 }
 
 func (o *operator) wakeAll(kind kube.Kind) {

@@ -1,0 +1,31 @@
+// Package news says which updates are worth a pass. The manager's watches and the simulator's
+// share it, so that the simulated operator wakes exactly when the real one would.
+package news
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+)
+
+// Matters reports whether an update could change a decision. Writes to status mostly cannot.
+func Matters(old, updated client.Object) bool {
+	edited := old.GetGeneration() != updated.GetGeneration() || old.GetUID() != updated.GetUID()
+	switch after := updated.(type) {
+	case *v1alpha1.ValkeyConfig, *v1alpha1.ValkeyImage, *v1alpha1.ValkeyRole, *policyv1.PodDisruptionBudget:
+		return edited
+	case *v1alpha1.ValkeyCluster:
+		return edited || !maps.Equal(old.GetAnnotations(), after.Annotations) ||
+			!slices.Equal(old.GetFinalizers(), after.Finalizers) || after.Status.State == ""
+	case *corev1.Node:
+		before := old.(*corev1.Node)
+		return !equality.Semantic.DeepEqual(before.Spec, after.Spec) || !slices.Equal(before.Status.Conditions, after.Status.Conditions)
+	}
+	return true
+}
