@@ -33,6 +33,7 @@ func (w *Network) Inspect(ctx context.Context, target admin.Target) (admin.Repor
 			SlotsOK:       n.slotsOK,
 			Suspects:      len(n.flagged),
 			Epoch:         n.me.shardEpoch(),
+			CurrentEpoch:  n.currentEpoch,
 		},
 		Memory:   admin.Memory{Used: n.usedMemory(), Data: n.dataMemory()},
 		Settings: n.tuning.inspected,

@@ -16,9 +16,13 @@ func TestAClusterFormsAndFallsSilent(t *testing.T) {
 	for _, first := range []string{"10.0.0.0", "fd00::"} {
 		l := newLab(t, 1)
 		l.next = netip.MustParseAddr(first)
-		for _, n := range l.cluster(3, 1).all() {
+		all := l.cluster(3, 1).all()
+		highest := l.inspect(all[0]).Cluster.CurrentEpoch
+		for _, n := range all {
+			l.Expect(n.State().Epoch).To(BeNumerically("<=", highest))
 			l.Expect(l.inspect(n).Cluster).To(Equal(admin.ClusterInfo{
 				OK: true, KnownNodes: 6, SlotsAssigned: admin.SlotCount, SlotsOK: admin.SlotCount, Epoch: n.State().Epoch,
+				CurrentEpoch: highest,
 			}))
 			l.Expect(n.State().Peers).To(HaveLen(5))
 		}

@@ -44,6 +44,8 @@ type ClusterInfo struct {
 	Suspects int
 	// Epoch is its config epoch; a replica gives its primary's.
 	Epoch uint64
+	// CurrentEpoch is the highest that it has heard of.
+	CurrentEpoch uint64
 }
 
 // Memory is in bytes.

@@ -25,7 +25,7 @@ func joining(r *rig) {
 	scattered := admin.NewSlots(admin.SlotRange{First: 5, Last: 5}, admin.SlotRange{First: 100, Last: 199})
 	r.form([]admin.Slots{admin.AllSlots().Without(scattered), scattered}, a, b)
 	r.Expect(r.peer(a, b)).To(Equal(admin.Peer{ID: b.ID(), Addr: b.target.Addr, Hostname: "b.example", Epoch: 2, Slots: scattered}))
-	r.Expect(r.report(a).Cluster).To(Equal(admin.ClusterInfo{OK: true, KnownNodes: 2, SlotsAssigned: 16384, SlotsOK: 16384, Epoch: 1}))
+	r.Expect(r.report(a).Cluster).To(Equal(admin.ClusterInfo{OK: true, KnownNodes: 2, SlotsAssigned: 16384, SlotsOK: 16384, Epoch: 1, CurrentEpoch: 2}))
 
 	r.Expect(r.AddSlots(r.ctx, a.target, scattered)).To(beRefused("Slot 5 is already busy"))
 	r.Expect(r.SetConfigEpoch(r.ctx, a.target, 9)).To(beRefused("does not know any other node"))
@@ -43,6 +43,11 @@ func joining(r *rig) {
 			return slices.IsSortedFunc(view, func(a, b admin.Peer) int { return strings.Compare(string(a.ID), string(b.ID)) })
 		})))
 	r.Expect(r.report(a).Cluster.KnownNodes).To(Equal(3))
+	view, err := r.View(r.ctx, a.target)
+	r.Expect(err).NotTo(HaveOccurred())
+	handshake := view[slices.IndexFunc(view, func(line admin.Peer) bool { return line.Handshake })]
+	r.Expect(r.Forget(r.ctx, a.target, []admin.NodeID{handshake.ID})).To(Succeed())
+	r.Expect(r.report(a).Cluster.KnownNodes).To(Equal(2), "forgetting a handshake calls it off")
 
 	r.Expect(r.Forget(r.ctx, a.target, []admin.NodeID{unknownID, b.ID()})).To(Succeed())
 	r.Expect(r.peer(a, b)).To(BeZero())

@@ -68,7 +68,7 @@ func (s *session) clusterInfo(ctx context.Context, _ []string) error {
 	s.writeLines("cluster_state:"+pick(info.OK, "ok", "fail"),
 		line("cluster_slots_assigned", info.SlotsAssigned), line("cluster_slots_ok", info.SlotsOK),
 		line("cluster_nodes_pfail", info.Suspects-failed), line("cluster_nodes_fail", failed),
-		line("cluster_known_nodes", info.KnownNodes), line("cluster_my_epoch", info.Epoch))
+		line("cluster_known_nodes", info.KnownNodes), line("cluster_current_epoch", info.CurrentEpoch), line("cluster_my_epoch", info.Epoch))
 	return nil
 }
 

@@ -36,6 +36,14 @@ func (f *fields) number(name, value string) int64 {
 	return n
 }
 
+func (f *fields) epoch(name, value string) uint64 {
+	n, err := strconv.ParseUint(value, 10, 64)
+	if err != nil {
+		f.fail(name)
+	}
+	return n
+}
+
 // either reports whether value is yes. It must otherwise be no.
 func (f *fields) either(name, value, yes, no string) bool {
 	if value != yes && value != no {
@@ -143,7 +151,7 @@ func (raw *rawInfo) replication(f *fields) admin.Replication {
 }
 
 func parseClusterInfo(text string) (admin.ClusterInfo, error) {
-	var state, known, assigned, ok, suspected, failed, epoch string
+	var state, known, assigned, ok, suspected, failed, current, epoch string
 	for text != "" && epoch == "" { // only message counters follow the epoch
 		var name, value string
 		name, value, text = nextField(text)
@@ -160,6 +168,8 @@ func parseClusterInfo(text string) (admin.ClusterInfo, error) {
 			suspected = value
 		case "cluster_nodes_fail":
 			failed = value
+		case "cluster_current_epoch":
+			current = value
 		case "cluster_my_epoch":
 			epoch = value
 		}
@@ -171,10 +181,8 @@ func parseClusterInfo(text string) (admin.ClusterInfo, error) {
 		SlotsAssigned: int(f.number("cluster_slots_assigned", assigned)),
 		SlotsOK:       int(f.number("cluster_slots_ok", ok)),
 		Suspects:      int(f.number("cluster_nodes_pfail", suspected) + f.number("cluster_nodes_fail", failed)),
-	}
-	var err error
-	if info.Epoch, err = strconv.ParseUint(epoch, 10, 64); err != nil {
-		f.fail("cluster_my_epoch")
+		Epoch:         f.epoch("cluster_my_epoch", epoch),
+		CurrentEpoch:  f.epoch("cluster_current_epoch", current),
 	}
 	return info, f.err
 }

@@ -24,7 +24,7 @@ func TestInspectReadsAPrimary(t *testing.T) {
 	s.Expect(report).To(Equal(admin.Report{
 		ID: admin.NodeID(idA), Version: "9.1.0", Keys: 7, Settings: report.Settings,
 		Replication: admin.Replication{Offset: 42},
-		Cluster:     admin.ClusterInfo{OK: true, KnownNodes: 6, SlotsAssigned: 16384, SlotsOK: 100, Suspects: 3, Epoch: 4},
+		Cluster:     admin.ClusterInfo{OK: true, KnownNodes: 6, SlotsAssigned: 16384, SlotsOK: 100, Suspects: 3, Epoch: 4, CurrentEpoch: 7},
 		Memory:      admin.Memory{Used: 900, Data: 600},
 		ACL:         admin.ACLState{Revision: revision, Users: 2, Digest: report.ACL.Digest},
 	}))

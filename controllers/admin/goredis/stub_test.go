@@ -26,7 +26,7 @@ const (
 		"used_memory:1000\r\nused_memory_startup:300\r\nmem_not_counted_for_evict:100\r\nmem_clients_slaves:100\r\n" +
 		"role:master\r\nmaster_repl_offset:42\r\ndb0:keys=5,expires=0\r\ndb3:keys=2,expires=1\r\n"
 	clusterInfo = "cluster_state:ok\r\ncluster_slots_assigned:16384\r\ncluster_slots_ok:100\r\ncluster_nodes_pfail:1\r\n" +
-		"cluster_nodes_fail:2\r\ncluster_known_nodes:6\r\ncluster_my_epoch:4\r\n"
+		"cluster_nodes_fail:2\r\ncluster_known_nodes:6\r\ncluster_current_epoch:7\r\ncluster_my_epoch:4\r\n"
 
 	// hang and hangUp are replies that are not sent.
 	hang, hangUp = "hang", "hang up"

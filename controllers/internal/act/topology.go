@@ -22,17 +22,27 @@ func (a Actor) meet(ctx context.Context, m *model.Member, peers []*model.Member)
 
 func (a Actor) assignSlots(ctx context.Context, m *model.Member, slots admin.Slots) error {
 	// Distinct epochs spare a new cluster the rounds of gossip that settle collisions.
-	if len(m.View) == 1 && m.Line.Epoch == 0 {
-		if err := a.Valkey.SetConfigEpoch(ctx, a.Target(m), uint64(m.Shard.Index)+1); err != nil {
-			return err
-		}
+	if err := a.giveFirstEpoch(ctx, m, 1); err != nil {
+		return err
 	}
 	return a.Valkey.AddSlots(ctx, a.Target(m), slots)
+}
+
+// giveFirstEpoch counts from base by shard. Only a member that is still alone takes one.
+func (a Actor) giveFirstEpoch(ctx context.Context, m *model.Member, base uint64) error {
+	if len(m.View) > 1 || m.Line.Epoch != 0 {
+		return nil
+	}
+	return a.Valkey.SetConfigEpoch(ctx, a.Target(m), base+uint64(m.Shard.Index))
 }
 
 func (a Actor) restartSlots(ctx context.Context, m *model.Member, slots admin.Slots) error {
 	if m.Line.Replica {
 		return a.Valkey.Failover(ctx, a.Target(m), admin.Takeover)
+	}
+	// Nobody is left to say which epochs the old owners would return with. The clock is past them all.
+	if err := a.giveFirstEpoch(ctx, m, uint64(a.Now.UnixMilli())); err != nil {
+		return err
 	}
 	var assigned []admin.SlotRange
 	for _, line := range m.View {

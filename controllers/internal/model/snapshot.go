@@ -57,6 +57,8 @@ type Topology struct {
 	// Owners are the members and ghosts that own slots.
 	Owners    []*Member
 	Strangers []Stranger
+	// Handshakes are the meetings that members have under way.
+	Handshakes []admin.Peer
 	// Unowned slots have no owner in any view, or only a failing stranger.
 	Unowned admin.Slots
 	// Disputed slots have an owner in some view that does not claim them. Members are not

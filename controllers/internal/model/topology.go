@@ -83,6 +83,7 @@ func (t *Topology) hear(members []*Member, views []admin.View) []*Member {
 		for i := range view {
 			line := &view[i]
 			if line.Handshake {
+				t.Handshakes = append(t.Handshakes, *line)
 				continue
 			}
 			h := said[line.ID]

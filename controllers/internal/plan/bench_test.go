@@ -88,7 +88,7 @@ func wideSnapshot(shards int) *model.Snapshot {
 		}
 		m.Report = admin.Report{
 			ID: m.ID, Version: "9.1.0", ACL: admin.ACLState{Revision: s.Keys.ACL.Revision, Users: 1},
-			Cluster:  admin.ClusterInfo{OK: true, KnownNodes: len(view), SlotsAssigned: admin.SlotCount, SlotsOK: admin.SlotCount, Epoch: line.Epoch},
+			Cluster:  admin.ClusterInfo{OK: true, KnownNodes: len(view), SlotsAssigned: admin.SlotCount, SlotsOK: admin.SlotCount, Epoch: line.Epoch, CurrentEpoch: uint64(len(view))},
 			Settings: admin.LiveSettings{admin.PrimaryAuth: password.Wanted, admin.AvailabilityZone: m.Zone, admin.EndpointType: "ip", admin.IOThreads: "1"},
 		}
 		if line.Replica = i%2 == 1; line.Replica {

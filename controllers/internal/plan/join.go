@@ -31,8 +31,8 @@ func sociable(m *model.Member) bool { return m.IsUp() && admitted(m) && (m.Prese
 // meet introduces members that do not know each other. All meet all, since gossip alone takes
 // several seconds for each newcomer.
 func (p *planner) meet() {
-	// A member takes its first epoch only while it is alone.
-	if !p.Seeded && len(p.Unowned) > 0 {
+	// A member can be given an epoch only while it is alone, and the first to take slots needs one.
+	if !p.Seeded && len(p.Unowned) > 0 || p.Unowned.Count() == admin.SlotCount {
 		return
 	}
 	known := model.Count(p.Members, func(m *model.Member) bool { return m.ID != "" })
@@ -45,7 +45,7 @@ func (p *planner) meet() {
 		}
 		strangers := model.Where(p.Members, func(other *model.Member) bool {
 			// Of two that are new to each other, the younger calls.
-			return sociable(other) && !m.Knows(other) && (other.Knows(m) || other.Serial < m.Serial)
+			return sociable(other) && !m.Knows(other) && (other.Knows(m) || other.Serial < m.Serial) && !p.mayCollide(m, other)
 		})
 		if len(strangers) > 0 {
 			p.awaitMeeting(m, strangers)
@@ -53,7 +53,7 @@ func (p *planner) meet() {
 		strangers = slices.DeleteFunc(strangers, func(other *model.Member) bool { return greeting(m, other.Addr) })
 		if len(strangers) > 0 {
 			hosts, peers = append(hosts, m), append(peers, strangers)
-			fresh = fresh || len(m.View) == 1
+			fresh = fresh || alone(m)
 		}
 	}
 	if len(hosts) == 0 {
@@ -88,6 +88,22 @@ func (p *planner) awaitMeeting(m *model.Member, strangers []*model.Member) {
 // greeting reports whether the member has a handshake with the address under way.
 func greeting(m *model.Member, addr netip.AddrPort) bool {
 	return slices.ContainsFunc(m.View, func(line admin.Peer) bool { return line.Handshake && line.Addr == addr })
+}
+
+// callOffMeetings ends handshakes with addresses at which no member answers. Valkey retries one
+// for a node timeout, and would join whichever cluster's pod got the address in that time.
+func (p *planner) callOffMeetings() {
+	var ids []admin.NodeID
+	var addresses []string
+	for _, line := range p.Handshakes {
+		if model.First(p.Members, func(m *model.Member) bool { return m.IsUp() && m.Addr == line.Addr }) == nil {
+			ids, addresses = append(ids, line.ID), append(addresses, line.Addr.Addr().String())
+		}
+	}
+	if len(ids) > 0 {
+		slices.Sort(addresses)
+		p.act(Step{Action: Forget{ids}, Reason: "no member answers at " + some(slices.Compact(addresses), ", ") + ", so none is to meet it"})
+	}
 }
 
 // spreadSlotMap has primaries meet again the members that know them, but not their slots. Only a

@@ -19,6 +19,7 @@ var rules = []struct {
 	// Every slot has a working primary.
 	{"promote-replica", (*planner).promoteReplicas},
 	{"rescue-primary", (*planner).rescuePrimaries},
+	{"call-off-meeting", (*planner).callOffMeetings},
 	{"assign-slots", (*planner).assignSlots},
 	{"restart-slots", (*planner).restartSlots},
 	{"regain-access", (*planner).regainAccess},

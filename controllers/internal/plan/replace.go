@@ -70,18 +70,26 @@ func (p *planner) spare(r *roster) *model.Member {
 	if m := model.First(candidates, func(m *model.Member) bool { return m.Empty() && !m.Leads() && p.causeOf(m) != surplus }); m != nil || len(candidates) == 0 {
 		return m
 	}
-	zonesWithout := func(gone *model.Member) int {
-		zones := map[string]bool{}
-		for _, m := range r.present {
-			if m != gone && p.zoneCounts(r, m) {
-				zones[cmp.Or(m.Place(), m.Name)] = true
-			}
-		}
-		return len(zones)
-	}
 	return slices.MinFunc(candidates, func(a, b *model.Member) int {
-		return cmp.Or(cmp.Compare(zonesWithout(b), zonesWithout(a)), p.goesBefore(a, b))
+		return cmp.Or(cmp.Compare(p.zonesOf(r, r.present, b), p.zonesOf(r, r.present, a)), p.goesBefore(a, b))
 	})
+}
+
+// zonesOf counts the zones that some of a shard's members, less one, are in.
+func (p *planner) zonesOf(r *roster, members []*model.Member, gone *model.Member) int {
+	zones := map[string]bool{}
+	for _, m := range members {
+		if m != gone && p.zoneCounts(r, m) {
+			zones[cmp.Or(m.Place(), m.Name)] = true
+		}
+	}
+	return len(zones)
+}
+
+// coversZone reports whether the shard needs the member's zone, until one that has yet to sync makes up for it.
+func (p *planner) coversZone(r *roster, m *model.Member) bool {
+	synced := model.Where(r.present, (*model.Member).Synced)
+	return p.zonesOf(r, synced, m) < min(p.zonesOf(r, synced, nil), p.zonesOf(r, r.present, m), p.Size())
 }
 
 // zoneCounts reports whether the member's zone, or one in its stead, can stay with the shard.
@@ -117,7 +125,7 @@ func (p *planner) shed(why cause) {
 		case why == surplus && p.Hold != "" && !m.Empty() && p.Cluster.Spec.Paused && p.rollPending(r):
 		case m.Empty() && !m.Leads() && !p.handingOver(r.Shard):
 			retired.add(m, m.Name+" is withdrawn: "+p.whyGo(m))
-		case othersSynced < p.Size() || !r.Primary.IsUp() || !r.Primary.Present() || !m.Leads() && !p.dispensable(m):
+		case othersSynced < p.Size() || p.coversZone(r, m) || !r.Primary.IsUp() || !r.Primary.Present() || !m.Leads() && !p.dispensable(m):
 			p.await("shard %d: %s stays until its successor is synced", r.Index, m.Name)
 		case m.Leads() && (why != outdated || p.roomToRoll(m)):
 			p.handOver(m, p.whyGo(m))

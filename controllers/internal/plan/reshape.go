@@ -25,6 +25,7 @@ type reshape struct {
 	// overfull are the primaries that the moves would not fit into.
 	overfull []shortage
 	jobs     []job
+	epochs   epochs
 	// moving is true while slots are on the move, or about to be.
 	moving bool
 	// busy is true while a roll should wait. A reshape that is stuck holds up nothing, since
@@ -53,6 +54,9 @@ func (p *planner) assessReshape() {
 		r.moves = balance(staying, p.Owners)
 		r.overfull = shortages(r.moves)
 	}
+	if len(r.moves) > 0 {
+		r.epochs = newEpochs(p.Members)
+	}
 	for _, move := range r.moves {
 		if why := p.unready(move); why == "" {
 			r.ready = append(r.ready, move)
@@ -72,12 +76,16 @@ func (p *planner) assessReshape() {
 func (p *planner) unready(move Move) string {
 	from, to := move.From, move.To
 	syncing := func(m *model.Member) bool { return holdsPlace(m) && m.Trouble == "" && !m.Synced() }
+	// Primaries that were cut off with it may have elected it, and it would claim the slots on its return.
+	cutOff := func(m *model.Member) bool { return m.Silent() && mayHoldData(m) && from.Suspects(m) }
 	listed := from.View.Find(to.ID)
 	switch {
 	case !to.IsUp() || to.Shard.Copies() < p.Size():
 		return fmt.Sprintf("shard %d takes slots once its replicas are synced", to.Shard.Index)
 	case model.First(from.Shard.Members, syncing) != nil:
 		return fmt.Sprintf("shard %d gives slots once its replicas are synced", from.Shard.Index)
+	case model.First(from.Shard.Members, cutOff) != nil:
+		return fmt.Sprintf("shard %d gives slots once its silent replica is back or given up", from.Shard.Index)
 	case !from.Present() || !to.Present() || p.handingOver(from.Shard) || p.handingOver(to.Shard):
 		return fmt.Sprintf("shard %d or %d is being handed over", from.Shard.Index, to.Shard.Index)
 	case listed == nil || listed.Replica || !to.Knows(from) || from.Suspects(to) || to.Suspects(from) || from.Failed || to.Failed:
@@ -86,6 +94,8 @@ func (p *planner) unready(move Move) string {
 		return fmt.Sprintf("%s or %s did not list its functions and keys", from.Name, to.Name)
 	case !to.Ready || !to.KnowsSlotMap() || !admitted(to) || !to.Report.Cluster.OK:
 		return to.Name + " is not ready yet"
+	case !p.reshape.epochs.settled(from):
+		return "the primaries have yet to agree on the epoch of " + from.Name
 	}
 	return ""
 }
