@@ -25,9 +25,10 @@ type Family struct {
 	Lives []*Life
 	Tally
 
-	byName  map[string]*Life
-	present []*Life
-	births  map[int]int
+	byName map[string]*Life
+	// listed are the members in the latest truth, and present those of them whose server runs.
+	listed, present []*Life
+	births          map[int]int
 }
 
 // Tally counts what a cluster has been through.
@@ -51,6 +52,8 @@ type Life struct {
 	HadPod  bool
 	// Owned are the slots that nobody has claimed after it, whether or not it still runs.
 	Owned admin.Slots
+
+	gone bool
 }
 
 // Transfer is a change in who owns slots. From is nil for slots that had no owner.
@@ -128,12 +131,20 @@ func (f *Family) update() (transfers []Transfer) {
 			f.Replaced++
 		}
 	}
-	if f.present = still; f.Now == nil {
+	for _, life := range f.listed {
+		life.gone = f.Now.Member(life.Name) == nil
+	}
+	if f.present, f.listed = still, f.listed[:0]; f.Now == nil {
 		return nil
 	}
 	for i := range f.Now.Members {
 		m := &f.Now.Members[i]
+		// The counter behind names starts over if status is lost.
+		if namesake := f.byName[m.Name]; namesake != nil && namesake.gone {
+			delete(f.byName, m.Name)
+		}
 		life := f.Admit(m.Name, m.Shard)
+		f.listed = append(f.listed, life)
 		life.HadPod = life.HadPod || m.Pod != nil
 		if m.Server == nil || m.Server == life.Server {
 			continue
