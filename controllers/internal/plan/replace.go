@@ -123,7 +123,8 @@ func (p *planner) shed(why cause) {
 		othersSynced := model.Count(r.present, func(other *model.Member) bool { return other != m && other.Synced() })
 		switch {
 		case why == surplus && p.Hold != "" && !m.Empty() && p.Cluster.Spec.Paused && p.rollPending(r):
-		case m.Empty() && !m.Leads() && !p.handingOver(r.Shard):
+		// Before the first slot is assigned, nobody follows a leader, and no successor could sync.
+		case m.Empty() && (!m.Leads() || !p.Seeded && len(p.Owners) == 0) && !p.handingOver(r.Shard):
 			retired.add(m, m.Name+" is withdrawn: "+p.whyGo(m))
 		case othersSynced < p.Size() || p.coversZone(r, m) || !r.Primary.IsUp() || !r.Primary.Present() || !m.Leads() && !p.dispensable(m):
 			p.await("shard %d: %s stays until its successor is synced", r.Index, m.Name)
