@@ -97,6 +97,12 @@ func (p *planner) promotion(primary *model.Member, copies []*model.Member, attem
 		p.wait("shard %d: its primary is down, and %s is loading what may be the newest copy", shard.Index, m.Name)
 		return Promotion{}, false
 	}
+	// If the primary died as it won, the one before it has yet to step down, and has every write.
+	before := model.First(shard.Members, func(m *model.Member) bool { return m.IsUp() && len(m.Line.Slots.Intersect(primary.Slots)) > 0 })
+	if before != nil && !p.lasted(shardKey("step-down", shard.Index), primary.Name, gossipPatience) {
+		p.wait("shard %d: its primary is down, and %s has yet to learn that it was replaced", shard.Index, before.Name)
+		return Promotion{}, false
+	}
 	unheard := model.Where(shard.Members, func(m *model.Member) bool {
 		return m != primary && m.Health == model.Unreachable && mayHoldData(m)
 	})
