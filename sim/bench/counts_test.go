@@ -39,10 +39,14 @@ func TestANewOperatorWritesNothingToAClusterAtRest(t *testing.T) {
 
 func TestBootstrapActionsHardlyGrowWithShards(t *testing.T) {
 	g := NewWithT(t)
-	_, few, err := formLarge(t.Context(), netip.Prefix{}, 3)
-	g.Expect(err).NotTo(HaveOccurred())
-	_, many, err := formLarge(t.Context(), netip.Prefix{}, 30)
-	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(few.actions).To(BeNumerically(">", 0))
-	g.Expect(many.actions).To(BeNumerically("<=", few.actions+2))
+	actions := func(shards int) int {
+		_, cost, err := formLarge(t.Context(), netip.Prefix{}, shards)
+		g.Expect(err).NotTo(HaveOccurred())
+		return cost.actions
+	}
+	small, large, huge := actions(3), actions(10), actions(100)
+	g.Expect(small).To(BeNumerically(">", 0))
+	// A large cluster learns its slot map in a few waves, however large it is.
+	g.Expect(large).To(BeNumerically("<=", 2*small))
+	g.Expect(huge).To(BeNumerically("<=", large+2))
 }
