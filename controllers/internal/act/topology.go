@@ -30,7 +30,7 @@ func (a Actor) assignSlots(ctx context.Context, m *model.Member, slots admin.Slo
 
 // giveFirstEpoch counts from base by shard. Only a member that is still alone takes one.
 func (a Actor) giveFirstEpoch(ctx context.Context, m *model.Member, base uint64) error {
-	if len(m.View) > 1 || m.Line.Epoch != 0 {
+	if !m.Alone() || m.Line.Epoch != 0 {
 		return nil
 	}
 	return a.Valkey.SetConfigEpoch(ctx, a.Target(m), base+uint64(m.Shard.Index))

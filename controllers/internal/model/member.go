@@ -138,6 +138,9 @@ func (m *Member) Empty() bool {
 	return len(m.Line.Slots) == 0 && !m.HasCopy() && !m.Report.Loading && m.Report.Keys == 0
 }
 
+// Alone reports whether it has met nobody, and is not about to.
+func (m *Member) Alone() bool { return len(m.View) == 1 }
+
 // Knows reports whether it has finished meeting other.
 func (m *Member) Knows(other *Member) bool { return m.View.Find(other.ID) != nil }
 

@@ -20,7 +20,7 @@ func newEpochs(members []*model.Member) epochs {
 			continue
 		}
 		e.holders[m.Line.Epoch]++
-		if !alone(m) && (e.laggard == nil || m.Report.Cluster.CurrentEpoch < e.laggard.Report.Cluster.CurrentEpoch) {
+		if !m.Alone() && (e.laggard == nil || m.Report.Cluster.CurrentEpoch < e.laggard.Report.Cluster.CurrentEpoch) {
 			e.laggard = m
 		}
 	}
@@ -31,9 +31,6 @@ func newEpochs(members []*model.Member) epochs {
 func (e epochs) settled(m *model.Member) bool {
 	return e.holders[m.Line.Epoch] == 1 && (e.laggard == nil || e.laggard.Report.Cluster.CurrentEpoch >= m.Line.Epoch)
 }
-
-// alone reports whether the member has met nobody, and is not about to.
-func alone(m *model.Member) bool { return len(m.View) == 1 }
 
 // mayCollide reports whether two newcomers that met now could take the epoch of a migration's
 // source. They both have epoch 0, and would count up from there; once either has met an older

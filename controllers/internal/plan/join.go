@@ -53,7 +53,7 @@ func (p *planner) meet() {
 		strangers = slices.DeleteFunc(strangers, func(other *model.Member) bool { return greeting(m, other.Addr) })
 		if len(strangers) > 0 {
 			hosts, peers = append(hosts, m), append(peers, strangers)
-			fresh = fresh || alone(m)
+			fresh = fresh || m.Alone()
 		}
 	}
 	if len(hosts) == 0 {
@@ -93,10 +93,17 @@ func greeting(m *model.Member, addr netip.AddrPort) bool {
 // callOffMeetings ends handshakes with addresses at which no member answers. Valkey retries one
 // for a node timeout, and would join whichever cluster's pod got the address in that time.
 func (p *planner) callOffMeetings() {
+	if len(p.Handshakes) == 0 {
+		return
+	}
+	answering := make(map[netip.AddrPort]bool, len(p.Members))
+	for _, m := range model.Where(p.Members, (*model.Member).IsUp) {
+		answering[m.Addr] = true
+	}
 	var ids []admin.NodeID
 	var addresses []string
 	for _, line := range p.Handshakes {
-		if model.First(p.Members, func(m *model.Member) bool { return m.IsUp() && m.Addr == line.Addr }) == nil {
+		if !answering[line.Addr] {
 			ids, addresses = append(ids, line.ID), append(addresses, line.Addr.Addr().String())
 		}
 	}
