@@ -50,14 +50,17 @@ func transform[T client.Object](strip func(T)) func(any) (any, error) {
 func stripPod(pod *corev1.Pod) {
 	images := func(containers []corev1.Container) []corev1.Container {
 		for i, c := range containers {
-			containers[i] = corev1.Container{Name: c.Name, Image: c.Image}
+			containers[i] = corev1.Container{Name: c.Name, Image: c.Image, Resources: corev1.ResourceRequirements{Limits: c.Resources.Limits}}
 		}
 		return containers
 	}
 	pod.Spec = corev1.PodSpec{NodeName: pod.Spec.NodeName, InitContainers: images(pod.Spec.InitContainers), Containers: images(pod.Spec.Containers)}
 	for i := range pod.Status.ContainerStatuses {
 		status := &pod.Status.ContainerStatuses[i]
-		*status = corev1.ContainerStatus{Name: status.Name, State: status.State, Ready: status.Ready}
+		*status = corev1.ContainerStatus{Name: status.Name, State: status.State, Ready: status.Ready, Resources: status.Resources}
+		if status.Resources != nil {
+			status.Resources = &corev1.ResourceRequirements{Limits: status.Resources.Limits}
+		}
 	}
 }
 

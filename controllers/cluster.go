@@ -3,6 +3,7 @@ package controllers
 import (
 	"context"
 	"errors"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/metrics"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/observe"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/status"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/upkeep"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
@@ -22,7 +24,7 @@ import (
 // passTimeout bounds how old a decision can be when it is acted on.
 const passTimeout = 30 * time.Second
 
-// NewClusterReconciler returns the reconciler of ValkeyClusters. It keeps nothing that a new one would miss.
+// NewClusterReconciler returns the reconciler of ValkeyClusters. A new one carries on where another stopped.
 func NewClusterReconciler(ports Ports) reconcile.Reconciler { return newClusterReconciler(ports) }
 
 type clusterReconciler struct {
@@ -34,7 +36,7 @@ type clusterReconciler struct {
 	events atomic.Uint32
 }
 
-// memo saves work and paces polling. No decision depends on it.
+// memo saves work, paces polling and keeps the watch. Losing it only makes the operator wait longer.
 type memo struct {
 	observe observe.Memo
 	upkeep  upkeep.Memo
@@ -44,7 +46,8 @@ type memo struct {
 func newClusterReconciler(ports Ports) *clusterReconciler {
 	ports = ports.withDefaults()
 	return &clusterReconciler{Ports: ports, observer: observe.Observer{
-		Kube: ports.Kube, Valkey: ports.Valkey, Now: ports.Clock.Now, FanOut: ports.FanOut, DefaultSpread: ports.DefaultZoneSpread,
+		Kube: ports.Kube, Valkey: ports.Valkey, Memory: ports.Memory, Now: ports.Clock.Now, Uptime: ports.Uptime,
+		FanOut: ports.FanOut, DefaultSpread: ports.DefaultZoneSpread,
 	}}
 }
 
@@ -61,8 +64,8 @@ func (r *clusterReconciler) Reconcile(ctx context.Context, request reconcile.Req
 
 	result := r.reconcile(ctx, key, memo)
 	result.Cluster = key
-	if result.Err != nil && !lostRace(result.Err) && result.Action == "" {
-		logr.FromContextOrDiscard(ctx).Error(result.Err, "pass failed")
+	if err := withoutRaces(result.Err); err != nil && result.Action == "" {
+		logr.FromContextOrDiscard(ctx).Error(err, "pass failed")
 	}
 	r.OnPass(result.Pass)
 	if result.gone {
@@ -107,6 +110,12 @@ func (r *clusterReconciler) reconcile(ctx context.Context, key types.NamespacedN
 }
 
 func (r *clusterReconciler) tearDown(ctx context.Context, cluster *v1alpha1.ValkeyCluster) outcome {
+	after := *cluster
+	after.Status = status.Deleting(cluster, r.Clock.Now())
+	// The deletion does not wait for this.
+	if !reflect.DeepEqual(&cluster.Status, &after.Status) && r.Kube.PatchStatus(ctx, cluster, &after) == nil {
+		cluster = &after
+	}
 	result := ended(upkeep.TearDown(ctx, r.Kube, r.FanOut, cluster))
 	if controllerutil.ContainsFinalizer(cluster, v1alpha1.FinalizerCluster) {
 		result.Action, result.Reason = "TearDown", "the cluster is being deleted"

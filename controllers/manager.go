@@ -79,7 +79,12 @@ func Run(ctx context.Context, restConfig *rest.Config, options Options) error {
 		ports.Kube = kube.New(indexedCache{mgr.GetCache()}, live)
 	}
 	if options.WrapKube != nil {
-		ports.Kube = options.WrapKube(ports.Kube)
+		inner := ports.Kube
+		ports.Kube = options.WrapKube(inner)
+		// A wrapper need not know of resizing.
+		if _, wraps := ports.Kube.(kube.Resizer); !wraps && ports.Resizer == nil {
+			ports.Resizer, _ = inner.(kube.Resizer)
+		}
 	}
 	if ports.Valkey == nil {
 		valkey := goredis.New()

@@ -9,6 +9,8 @@ const (
 	waitingPoll  = 2 * time.Second
 	blockedPoll  = 5 * time.Second
 	restingPoll  = 10 * time.Second
+	// vigilantPoll is for as long as a fork could take its member over the memory limit.
+	vigilantPoll = 200 * time.Millisecond
 	// pollPerMember keeps a large cluster from taking a whole core while it waits.
 	pollPerMember = 2 * time.Millisecond
 )
@@ -33,7 +35,7 @@ type paceState struct {
 
 func (p *pace) next(now time.Time, o *outcome) time.Duration {
 	state := paceState{o.Rule, o.poll, o.Err != nil}
-	if state != p.state || p.since.IsZero() || !state.failing && (o.Action != "" || o.wrote) {
+	if state != p.state || p.since.IsZero() || now.Before(p.since) || !state.failing && (o.Action != "" || o.wrote) {
 		p.state, p.since = state, now
 	}
 	shortest := max(quickestPoll, time.Duration(o.members)*pollPerMember)
@@ -49,6 +51,9 @@ func (p *pace) next(now time.Time, o *outcome) time.Duration {
 		poll = blockedPoll
 	default:
 		poll = waitingPoll
+	}
+	if o.vigilant {
+		poll = min(poll, max(shortest, vigilantPoll))
 	}
 	return soonest(now, poll, o.wake)
 }

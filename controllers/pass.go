@@ -1,16 +1,18 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
 	"strings"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/go-logr/logr"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/act"
@@ -26,9 +28,9 @@ type outcome struct {
 	Pass
 	gone, wrote, blocked, urgent bool
 	// poll is true if Valkey is worth asking again soon.
-	poll    bool
-	wake    time.Time
-	members int
+	poll, vigilant bool
+	wake           time.Time
+	members        int
 }
 
 // pass observes, plans and takes at most one action. A cheap look settles most passes; whatever
@@ -39,6 +41,7 @@ func (r *clusterReconciler) pass(ctx context.Context, cluster *v1alpha1.ValkeyCl
 		return failed(err)
 	}
 	decision, chores := plan.Next(look.Snapshot), upkeep.Due(look, &memo.upkeep, r.Random)
+	defer func() { memo.observe.Keep(decision.Watched) }()
 	if decision.Step.Action != nil || chores.Any() {
 		depth := observe.Acting
 		if _, adding := decision.Step.Action.(plan.AddMembers); adding {
@@ -49,15 +52,17 @@ func (r *clusterReconciler) pass(ctx context.Context, cluster *v1alpha1.ValkeyCl
 		}
 		decision, chores = plan.Next(look.Snapshot), upkeep.Due(look, &memo.upkeep, r.Random)
 	}
-	result := outcome{urgent: needsRepair(look.Snapshot), members: len(look.Members)}
+	result := outcome{urgent: needsRepair(look.Snapshot), vigilant: decision.Vigilant, members: len(look.Members)}
 
 	objectsErr, recordsErr := chores.Do(ctx, r.Kube, r.FanOut)
-	if lostRace(recordsErr) {
-		return failed(recordsErr)
-	}
 	problem := ""
-	if err := errors.Join(objectsErr, recordsErr); err != nil && !lostRace(err) {
+	if err := withoutRaces(errors.Join(objectsErr, recordsErr)); err != nil {
 		problem = firstCause(err)
+		logr.FromContextOrDiscard(ctx).Error(err, "upkeep failed")
+	}
+	// A member's record has changed since the look, so the decision may be out of date.
+	if raced(recordsErr) {
+		return failed(recordsErr)
 	}
 	result.wrote = chores.Any() && problem == ""
 
@@ -81,7 +86,10 @@ func (r *clusterReconciler) pass(ctx context.Context, cluster *v1alpha1.ValkeyCl
 
 func (r *clusterReconciler) act(ctx context.Context, look *observe.Look, decision *plan.Decision, problem string) Pass {
 	step := &decision.Step
-	actor := act.Actor{Snapshot: look.Snapshot, Kube: r.Kube, Valkey: r.Valkey, Random: r.Random, FanOut: r.FanOut}
+	actor := act.Actor{
+		Snapshot: look.Snapshot, Kube: r.Kube, Valkey: r.Valkey,
+		Memory: r.Memory, Stopper: r.Stopper, Resizer: r.Resizer, Random: r.Random, FanOut: r.FanOut,
+	}
 	err := actor.Do(ctx, *step)
 	pass := Pass{Rule: step.Rule, Action: step.Action.Kind(), Reason: step.Reason, Members: model.Names(step.Members), Err: err}
 
@@ -91,7 +99,7 @@ func (r *clusterReconciler) act(ctx context.Context, look *observe.Look, decisio
 		r.emit(ctx, look.Cluster, status.Notice{Reason: pass.Action, Message: step.Reason, Warning: step.Warning})
 		return pass
 	}
-	cause := firstCause(err)
+	cause := firstCause(cmp.Or(withoutRaces(err), err))
 	if !step.FailedBefore(cause) {
 		r.emit(ctx, look.Cluster, status.Notice{Reason: pass.Action, Message: step.Reason + "; failed: " + cause, Warning: true})
 	}
@@ -128,12 +136,10 @@ func (r *clusterReconciler) writeStatus(ctx context.Context, look *observe.Look,
 	}
 	look.Cluster = &after
 	for _, notice := range status.Notices(&before.Status, &after.Status) {
+		if notice.Reason == status.DataLoss {
+			r.metrics.LostData(client.ObjectKeyFromObject(before))
+		}
 		r.emit(ctx, &after, notice)
 	}
 	return nil
-}
-
-// lostRace reports whether someone else wrote first. The next pass sees what they wrote.
-func lostRace(err error) bool {
-	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
 }

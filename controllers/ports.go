@@ -23,7 +23,15 @@ import (
 type Ports struct {
 	Kube   kube.API
 	Valkey admin.ClusterAdmin
-	Clock  Clock
+	// Memory and Stopper default to Valkey, and Resizer to Kube, if that is one. Without them the
+	// operator cannot stop a sync, weigh keys, end a server or raise a pod's memory in place.
+	Memory  admin.MemoryAdmin
+	Stopper admin.Stopper
+	Resizer kube.Resizer
+	Clock   Clock
+	// Uptime runs at the pace of Clock, but never jumps. It defaults to the time that has passed on Clock,
+	// which for the real one is by its monotonic reading.
+	Uptime func() time.Duration
 	// Random is the source of passwords.
 	Random io.Reader
 	// FanOut calls do(0) to do(n-1), in any order or at once, and returns when all have.
@@ -63,6 +71,19 @@ func Rules() []string { return plan.Rules() }
 func (p Ports) withDefaults() Ports {
 	if p.Clock == nil {
 		p.Clock = wallClock{}
+	}
+	if p.Uptime == nil {
+		clock, start := p.Clock, p.Clock.Now()
+		p.Uptime = func() time.Duration { return clock.Now().Sub(start) }
+	}
+	if p.Memory == nil {
+		p.Memory, _ = p.Valkey.(admin.MemoryAdmin)
+	}
+	if p.Stopper == nil {
+		p.Stopper, _ = p.Valkey.(admin.Stopper)
+	}
+	if p.Resizer == nil {
+		p.Resizer, _ = p.Kube.(kube.Resizer)
 	}
 	if p.Random == nil {
 		p.Random = rand.Reader

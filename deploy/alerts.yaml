@@ -69,6 +69,13 @@ groups:
         annotations:
           summary: "{{ $labels.namespace }}/{{ $labels.cluster }} had more than 3 unplanned failovers in an hour"
 
+      - alert: ValkeySyncsFailing
+        expr: max by (namespace, cluster) (valkey_operator_sync_failures) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A shard of {{ $labels.namespace }}/{{ $labels.cluster }} cannot sync a replica; Progressing has the numbers and the remedy"
+
       - alert: ValkeyActionsFailing
         expr: sum by (namespace, cluster, action) (increase(valkey_operator_action_errors_total[5m])) > 0
         for: 15m

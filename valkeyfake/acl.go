@@ -273,7 +273,7 @@ func (n *Node) permit(u *user, name string) error {
 		return refuse("ERR unknown command '%s'", name)
 	case !u.mayRun(c):
 		return noPermission(u.name, name)
-	case !c.whileLoading && n.loading.pending():
+	case !c.whileLoading && n.isLoading():
 		return admin.Refusal("LOADING Valkey is loading the dataset in memory")
 	case !n.tuning.clustered && strings.HasPrefix(name, "cluster|"):
 		return admin.Refusal("ERR This instance has cluster support disabled")

@@ -19,10 +19,13 @@ func (w *Network) Inspect(ctx context.Context, target admin.Target) (admin.Repor
 		return admin.Report{}, err
 	}
 	n.applyStream()
+	fork, _ := n.fork()
 	return admin.Report{
 		ID:           n.id,
 		Version:      n.release.name,
-		Loading:      n.loading.pending(),
+		Loading:      n.isLoading(),
+		InputRate:    n.inputRate(),
+		Fork:         fork,
 		WritesPaused: n.writesPaused(),
 		Keys:         n.data.keys,
 		Replication:  n.replicationInfo(),
@@ -35,15 +38,16 @@ func (w *Network) Inspect(ctx context.Context, target admin.Target) (admin.Repor
 			Epoch:         n.me.shardEpoch(),
 			CurrentEpoch:  n.currentEpoch,
 		},
-		Memory:   admin.Memory{Used: n.usedMemory(), Data: n.dataMemory()},
+		Memory:   admin.Memory{Used: n.usedMemory(), Data: n.dataMemory(), Resident: n.resident()},
 		Settings: n.tuning.inspected,
 		ACL:      n.users.state,
 	}, nil
 }
 
 func (n *Node) replicationInfo() admin.Replication {
-	info := admin.Replication{Replica: n.me.replica, Offset: n.history.offset}
+	info := admin.Replication{Replica: n.me.replica, Offset: n.history.offset, FullSyncs: n.fullSyncsAsked}
 	if !info.Replica {
+		info.PromotedAt = n.promotedAt
 		return info
 	}
 	if n.link.host != nil {
@@ -86,7 +90,7 @@ func (n *Node) buildView() admin.View {
 			if len(n.openSlots) > 0 {
 				line.OpenSlots = n.openSlots
 			}
-			if !n.met {
+			if !n.knowsAddress() {
 				line.Addr = netip.AddrPort{}
 			}
 		}

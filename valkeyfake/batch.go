@@ -40,12 +40,12 @@ func (n *Node) Preload(b *Batch) {
 	}
 	part := dataset{portions: []portion{{b, slots, b.Keys(slots)}}}
 	n.edit(b.Keys(slots)*b.bytesPerKey, func(d *dataset) { d.merge(part) })
+	n.evict()
 	for _, replica := range n.replicas {
 		for i := range replica.link.stream {
 			replica.link.stream[i].due = n.net.now
 		}
 	}
-	n.evict()
 }
 
 // HeldKeys returns the slots for which the node has b's keys, and how many of those

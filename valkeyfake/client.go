@@ -187,7 +187,7 @@ func (n *Node) endpoint(p *peer) Endpoint {
 		e.Host = "?"
 	case kind == "hostname":
 		e.Host = p.hostname
-	case kind == "ip" && p.host != nil:
+	case kind == "ip" && p.host != nil && n.knowsAddress():
 		e.Host = p.host.text
 	}
 	return e

@@ -16,6 +16,13 @@ func (c config) get(name string) string {
 	return settings()[name].fallback
 }
 
+func (c config) set(name, value string) {
+	if name == "client-output-buffer-limit" {
+		value = mergeBufferLimits(c.get(name), value)
+	}
+	c[name] = value
+}
+
 // configReader collects what a server reads when it starts.
 type configReader struct {
 	release  release
@@ -123,7 +130,7 @@ func (c *configReader) directive(name string, args []string) error {
 	if earlier := c.config[s.name]; s.name == "save" && earlier != "" && value != "" {
 		value = earlier + " " + value
 	}
-	c.config[s.name] = value
+	c.config.set(s.name, value)
 	return nil
 }
 

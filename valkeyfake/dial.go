@@ -15,7 +15,7 @@ import (
 var (
 	errTimeout = fmt.Errorf("%w: %w", admin.ErrUnreachable, os.ErrDeadlineExceeded)
 	errRefused = fmt.Errorf("%w: %w", admin.ErrUnreachable, syscall.ECONNREFUSED)
-	errReset   = fmt.Errorf("%w: %w", admin.ErrUnreachable, syscall.ECONNRESET)
+	errReset   = fmt.Errorf("%w: %w", admin.ErrTurnedAway, syscall.ECONNRESET)
 )
 
 func refuse(format string, args ...any) error { return admin.Refusal(fmt.Sprintf(format, args...)) }
@@ -34,12 +34,17 @@ func (w *Network) connect(ctx context.Context, target admin.Target) (*Node, erro
 		return nil, errTimeout
 	}
 	switch n := h.node; {
+	case n == nil && h.proxied:
+		return nil, errReset
 	case n == nil || !n.tuning.listens || n.tuning.port != target.Addr.Port():
 		return nil, errRefused
-	case n.hung, target.TLS.Enabled() && !n.tuning.tls:
+	case n.hung, n.waitsForSnapshot(), target.TLS.Enabled() && !n.tuning.tls:
 		return nil, errTimeout
-	case n.tuning.tls && !target.TLS.Enabled():
+	// A full server says so only in plaintext: it starts no handshake.
+	case n.tuning.tls && (!target.TLS.Enabled() || n.handicap.Full):
 		return nil, errReset
+	case n.handicap.Full:
+		return nil, admin.Refusal("ERR max number of clients + cluster connections reached")
 	case n.tuning.tls:
 		if err := n.verifyFor(target.TLS); err != nil {
 			return nil, fmt.Errorf("%w: %w", admin.ErrUntrusted, err)

@@ -19,7 +19,7 @@ type failover struct {
 // mayStand reports whether a replica is entitled to ask for votes.
 func (n *Node) mayStand() bool {
 	switch {
-	case !n.me.replica || n.loading.pending():
+	case !n.me.replica || n.isLoading():
 		return false
 	case n.manual != nil && n.manual.ready:
 		return true
@@ -155,6 +155,7 @@ func (n *Node) promote(kind ChangeKind) {
 	old := n.me.primary
 	n.stopFollowing()
 	n.dropReplicas()
+	n.promotedAt = max(n.history.offset, n.offsetBeforeSync)
 	n.history.branch(n.net.random.Uint64())
 	n.me.makePrimary()
 	n.me.slots, old.slots, old.unclaimed = n.me.slots.Union(old.slots), nil, nil

@@ -65,7 +65,7 @@ func (n *Node) hearLastWords() {
 	}
 }
 
-// Handicap makes a node's replication and migrations go badly.
+// Handicap is what makes a node's life hard, short of stopping it.
 type Handicap struct {
 	// SyncDelay lengthens each full sync that the node sends or receives.
 	SyncDelay time.Duration
@@ -75,12 +75,28 @@ type Handicap struct {
 	FailMigrations bool
 	// StallMigrations leaves those jobs running until they are cancelled.
 	StallMigrations bool
+	// Overwrites is the bytes a second that clients write over its keys while it is a primary. They
+	// cost memory during a sync or an export, and change neither its data nor its offset.
+	Overwrites int64
+	// Counting has clients run PFCOUNT on its keys, which a migration passes on.
+	Counting bool
+	// Full has clients hold every connection that maxclients allows. Links that are open stay.
+	Full bool
+	// Proxied puts a mesh's proxy in front of it, so that every peer seems to call from the proxy's address.
+	Proxied bool
 }
 
 // SetHandicap applies to what starts from now on. The zero value lifts it.
 func (n *Node) SetHandicap(h Handicap) {
 	defer n.net.lock().unlock()
-	n.handicap = h
+	if h.Overwrites != n.handicap.Overwrites {
+		n.overwritingSince = n.net.now
+	}
+	freed := n.handicap.Full && !h.Full
+	n.handicap, n.host.proxied = h, h.Proxied
+	if n.watchMemory(); freed {
+		n.host.redial()
+	}
 }
 
 // Traffic is a set of kinds of connection.

@@ -142,5 +142,7 @@ func (n *Node) finishShutdown() {
 			}
 		})
 	}
-	n.exit(0, "Valkey is now ready to exit, bye bye...")
+	n.exit(0, goodbye)
 }
+
+const goodbye = "Valkey is now ready to exit, bye bye..."

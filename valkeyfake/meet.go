@@ -74,6 +74,8 @@ func (n *Node) shake(s *handshake) bool {
 	}
 	switch theirs := other.find(n); {
 	case !s.introduce:
+	// The greeting is returned to the proxy's address, where nothing answers it.
+	case theirs == nil && other.handicap.Proxied && !n.tuning.announces:
 	case theirs == nil:
 		other.met = true
 		other.meet(n.me.addr(), false)

@@ -18,6 +18,7 @@ type job struct {
 	slots          admin.Slots
 	source, target *Node
 	startedAt      instant
+	forkedAt       instant
 
 	step jobStep
 	// timer leads to the next step, or to the time-out while the connection is stalled.

@@ -81,7 +81,7 @@ func (j *job) refusal() string {
 	switch {
 	case !target.awake() || !source.host.connects(target.host, Replication):
 		return "Unable to connect to target node: Connection timed out"
-	case !source.streamTrusts(target):
+	case !source.streamTrusts(target) || target.handicap.Full:
 		return "Unable to connect to target node: Connection reset by peer"
 	case user == nil && source.config.get("primaryauth") == "":
 		return handshake + "-NOAUTH Authentication required."
@@ -114,7 +114,9 @@ func (n *Node) snapshotNext() {
 			j.stuck = true
 			continue
 		}
+		j.forkedAt = n.net.now
 		j.enter(snapshotting)
+		n.watchMemory()
 		return
 	}
 }
@@ -134,7 +136,7 @@ func (j *job) garbled() bool {
 func (j *job) receive() {
 	source, target := j.source, j.target
 	snapshot, user := source.data.within(j.slots), source.loginAt(target)
-	denied := user == nil || !user.may("select") || snapshot.keys > 0 && !user.mayWriteAnyKey()
+	denied := user == nil || !user.may("select") || snapshot.keys > 0 && (!user.mayWriteAnyKey() || source.handicap.Counting && !user.may("pfcount"))
 	if denied || source.handicap.FailMigrations || target.handicap.FailMigrations {
 		j.end(failure(lostTarget), failure("Failed to process command during slot migration. Check logs for more information"))
 		return

@@ -45,6 +45,8 @@ type host struct {
 	former []*Node
 	// plugged is false if nothing answers here, not even with a refusal.
 	plugged bool
+	// proxied is true if a proxy accepts connections here, whether or not a server is behind it.
+	proxied bool
 	// dialers are the replicas that take this address for their primary's.
 	dialers []*Node
 	// outbound and inbound list the cuts that drop packets from and to this address.

@@ -41,6 +41,13 @@ type Node struct {
 	exitMessage string
 	handicap    Handicap
 
+	memoryLimit int64
+	outOfMemory bool
+	// gauging is the next look at its memory.
+	gauging *timer
+	// overwritingSince is when Handicap.Overwrites last changed.
+	overwritingSince instant
+
 	config   config
 	tuning   tuning
 	users    *userTable
@@ -71,7 +78,7 @@ func (w *Network) Start(p Process) *Node {
 	defer w.lock().unlock()
 	h := w.host(p.Addr)
 	h.unplug()
-	h.plugged = true
+	h.plugged, h.proxied = true, false
 
 	n := &Node{net: w, host: h, readFile: p.ReadFile, startedAt: w.now, rank: w.random.Uint64()}
 	n.id = idFrom(n.rank)
@@ -155,6 +162,9 @@ func (n *Node) exit(code int, message string) {
 	n.report(Change{Kind: Exited})
 }
 
+// knowsAddress reports whether it can tell a client where it is.
+func (n *Node) knowsAddress() bool { return n.met || n.tuning.announces }
+
 // awake reports whether the process can act.
 func (n *Node) awake() bool { return n.running && !n.hung }
 
@@ -179,10 +189,10 @@ func (n *Node) State() State {
 	n.applyStream()
 	state := State{
 		Running: n.running, Hung: n.hung, ExitCode: n.exitCode, ExitMessage: n.exitMessage,
-		Replica: n.me.replica, Synced: n.link.synced, Loading: n.loading.pending(), Offset: n.history.offset,
+		Replica: n.me.replica, Synced: n.link.synced, Loading: n.isLoading(), Offset: n.history.offset,
 		Slots: n.me.slots, Epoch: n.me.shardEpoch(), Peers: n.otherIDs(),
 		ClusterOK: n.running && n.clusterOK(), KnowsSlots: n.knowsSlots(), Migrating: n.running && len(n.jobs) > 0,
-		Keys: n.data.keys, UsedMemory: n.usedMemory(),
+		Keys: n.data.keys, UsedMemory: n.usedMemory(), OutOfMemory: n.outOfMemory, KnowsAddress: n.knowsAddress(),
 	}
 	if n.me.primary != nil {
 		state.Primary = n.me.primary.node

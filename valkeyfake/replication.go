@@ -17,6 +17,10 @@ type replication struct {
 	// replicas are the nodes that are connected to it, synced or not.
 	replicas []*Node
 	loading  *timer
+	// fullSyncsAsked counts the requests that it has had as a source.
+	fullSyncsAsked int64
+	// offsetBeforeSync is how far its data had got when a full sync began that has yet to replace it.
+	offsetBeforeSync, promotedAt int64
 }
 
 // history names the stream that a node's data came from, and how far it has got.
@@ -65,6 +69,9 @@ type link struct {
 
 	snapshot        dataset
 	snapshotHistory history
+	// forkedAt is when the source began the snapshot, and streamed whether it is loaded as it arrives.
+	forkedAt instant
+	streamed bool
 
 	// synced is the truth: it has a whole copy of its shard, from a sync or as its former primary.
 	synced bool
@@ -96,6 +103,9 @@ func (n *Node) apply(e entry) {
 		e.edit(&n.data)
 	}
 	n.history.offset += e.size
+	if n.memoryLimit > 0 && n.data.bytes > n.memoryLimit/4*3 {
+		n.watchMemory()
+	}
 	for _, replica := range n.replicas {
 		if l := &replica.link; l.phase > linkWaiting {
 			replica.applyDue()

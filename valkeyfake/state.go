@@ -13,6 +13,8 @@ type State struct {
 	Hung        bool
 	ExitCode    int
 	ExitMessage string
+	// OutOfMemory is true if it was killed at its memory limit.
+	OutOfMemory bool
 
 	Replica bool
 	// Primary is the node that a replica means to follow.
@@ -31,6 +33,8 @@ type State struct {
 	Epoch uint64
 	// Peers are the other nodes in its view, sorted.
 	Peers []admin.NodeID
+	// KnowsAddress is false until it has met another node, unless it was told its address.
+	KnowsAddress bool
 	// ClusterOK is its cluster_state.
 	ClusterOK bool
 	// KnowsSlots is true if it sees an owner for every slot, owns a slot or is a replica.

@@ -40,11 +40,12 @@ func (n *Node) dial() {
 		return
 	}
 	l.phase = linkWaiting
+	source.fullSyncsAsked++
 	n.continueSync()
 }
 
 func (n *Node) canSyncFrom(source *Node) bool {
-	if !source.awake() || source.tuning.port != n.link.port || !n.host.connects(source.host, Replication) || !n.streamTrusts(source) {
+	if !source.awake() || source.handicap.Full || source.tuning.port != n.link.port || !n.host.connects(source.host, Replication) || !n.streamTrusts(source) {
 		return false
 	}
 	if source.loading.pending() || source.me.replica && source.link.phase != linkUp {
@@ -79,7 +80,7 @@ func (n *Node) continueSync() {
 		l.timer = n.after(wait+w.between(20*time.Millisecond, 800*time.Millisecond), n.receiveSnapshot)
 	case linkReceiving:
 		slowness := max(n.handicap.SyncDelay, l.source.handicap.SyncDelay)
-		l.timer = n.after(w.latency()+transferTime(l.snapshot.bytes)+slowness, n.loadSnapshot)
+		l.timer = n.after(w.latency()+forkTime(l.snapshot.bytes, l.source.tuning.compresses)+slowness, n.loadSnapshot)
 	default:
 	}
 }
@@ -88,13 +89,25 @@ func (n *Node) receiveSnapshot() {
 	l := &n.link
 	l.source.applyStream()
 	l.phase, l.snapshot, l.snapshotHistory = linkReceiving, l.source.data.clone(), l.source.history
+	l.forkedAt, l.streamed = n.net.now, n.tuning.streamsWhenEmpty && n.data.keys == 0
+	l.source.watchMemory()
 	// From here on the replica cannot go back to its old stream.
-	n.history = history{}
+	n.offsetBeforeSync, n.history = max(n.offsetBeforeSync, n.history.offset), history{}
 	n.dropReplicas()
 	n.continueSync()
 }
 
-// loadSnapshot needs the source no more: the snapshot is on the replica's disk.
+// isLoading is true from the first byte of a snapshot that is loaded as it arrives.
+func (n *Node) isLoading() bool {
+	return n.loading.pending() || n.link.phase == linkReceiving && n.link.streamed
+}
+
+// waitsForSnapshot reports whether the node is stuck reading one, and so answers nobody.
+func (n *Node) waitsForSnapshot() bool {
+	return n.link.phase == linkReceiving && n.link.streamed && n.link.stalled
+}
+
+// loadSnapshot needs the source no more: the snapshot is on the replica's disk, or all but loaded.
 func (n *Node) loadSnapshot() {
 	l := &n.link
 	source, snapshot, position := l.source, l.snapshot, l.snapshotHistory
@@ -102,8 +115,13 @@ func (n *Node) loadSnapshot() {
 	n.report(Change{Kind: Flushed, Peer: source, Keys: n.data.keys})
 	l.phase, l.snapshot, l.synced = linkLoading, dataset{}, false
 	n.data, n.jobLog = dataset{}, nil
-	n.loading = n.after(n.net.latency()+transferTime(snapshot.bytes), func() {
-		n.data, n.history = snapshot, history{id: position.id, offset: position.offset}
+	rest := transferTime(snapshot.bytes)
+	if l.streamed {
+		rest = 0
+	}
+	n.loading = n.after(n.net.latency()+rest, func() {
+		n.data, n.history, n.offsetBeforeSync = snapshot, history{id: position.id, offset: position.offset}, 0
+		n.watchMemory()
 		n.net.counts.FullSyncs++
 		if l.phase == linkLoading {
 			n.linkUp(FullySynced)

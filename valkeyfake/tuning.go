@@ -20,14 +20,15 @@ type tuning struct {
 	endpointType, sigterm          string
 	fullCoverage, replicaMigration bool
 	noFailover, dualChannel        bool
-	evicts                         bool
+	evicts, announces              bool
+	compresses, streamsWhenEmpty   bool
 
 	nodeTimeout, manualTimeout, banTime time.Duration
 	syncDelay, replTimeout, pingPeriod  time.Duration
 	shutdownTimeout, minReplicasLag     time.Duration
 
 	validityFactor, ioThreads, minReplicas int
-	maxMemory, backlog                     int64
+	maxMemory, backlog, replicaBuffer      int64
 
 	inspected admin.LiveSettings
 }
@@ -58,19 +59,24 @@ func (n *Node) retune() {
 		noFailover:         on("cluster-replica-no-failover"),
 		dualChannel:        on("dual-channel-replication-enabled"),
 		evicts:             strings.HasPrefix(c.get("maxmemory-policy"), "allkeys-"),
-		nodeTimeout:        span("cluster-node-timeout", time.Millisecond),
-		manualTimeout:      span("cluster-manual-failover-timeout", time.Millisecond),
-		banTime:            span("cluster-blacklist-ttl", time.Second),
-		replTimeout:        span("repl-timeout", time.Second),
-		pingPeriod:         span("repl-ping-replica-period", time.Second),
-		shutdownTimeout:    span("shutdown-timeout", time.Second),
-		minReplicasLag:     span("min-replicas-max-lag", time.Second),
-		validityFactor:     int(number("cluster-replica-validity-factor")),
-		ioThreads:          int(number("io-threads")),
-		minReplicas:        int(number("min-replicas-to-write")),
-		maxMemory:          number("maxmemory"),
-		backlog:            number("repl-backlog-size"),
-		inspected:          make(admin.LiveSettings, 12),
+		announces:          c.get("cluster-announce-ip") != "",
+		compresses:         on("rdbcompression"),
+		streamsWhenEmpty:   c.get("repl-diskless-load") != "disabled",
+		// The classes are always in one order, with the replicas' hard limit sixth.
+		replicaBuffer:   atoi(strings.Fields(c.get("client-output-buffer-limit"))[5]),
+		nodeTimeout:     span("cluster-node-timeout", time.Millisecond),
+		manualTimeout:   span("cluster-manual-failover-timeout", time.Millisecond),
+		banTime:         span("cluster-blacklist-ttl", time.Second),
+		replTimeout:     span("repl-timeout", time.Second),
+		pingPeriod:      span("repl-ping-replica-period", time.Second),
+		shutdownTimeout: span("shutdown-timeout", time.Second),
+		minReplicasLag:  span("min-replicas-max-lag", time.Second),
+		validityFactor:  int(number("cluster-replica-validity-factor")),
+		ioThreads:       int(number("io-threads")),
+		minReplicas:     int(number("min-replicas-to-write")),
+		maxMemory:       number("maxmemory"),
+		backlog:         number("repl-backlog-size"),
+		inspected:       make(admin.LiveSettings, 20),
 	}
 	if t.tls {
 		t.port = uint16(number("tls-port"))
@@ -137,7 +143,7 @@ func (n *Node) configure(values map[admin.Setting]string) error {
 		if err != nil {
 			return failed(name, err.Error())
 		}
-		next[s.name] = value
+		next.set(s.name, value)
 		if tlsSetting == "" && strings.HasPrefix(s.name, "tls-") && strings.HasSuffix(s.name, "-file") {
 			tlsSetting = name
 		}

@@ -50,7 +50,7 @@ type ValkeyClusterStatus struct {
 	// UpToDateMembers counts those of them that match the spec and the menu.
 	// +optional
 	UpToDateMembers int32 `json:"upToDateMembers"`
-	// LastDataLoss is the last time that slots had to start empty.
+	// LastDataLoss is the last time that slots had to start empty, or went to a copy that was known to be far behind.
 	LastDataLoss *DataLoss `json:"lastDataLoss,omitempty"`
 	// Failover acknowledges the failover annotation.
 	Failover *RequestStatus `json:"failover,omitempty"`
@@ -69,7 +69,7 @@ type ValkeyClusterStatus struct {
 	Timers []Timer `json:"timers,omitempty"`
 }
 
-// DataLoss records slots that lost every copy.
+// DataLoss records slots that lost every copy, or every current one.
 type DataLoss struct {
 	// Time is when the operator gave the slots up.
 	Time metav1.Time `json:"time"`

@@ -50,6 +50,8 @@ const (
 	AnnotationSlots     = Prefix + "slots"
 	AnnotationACL       = Prefix + "acl"
 	AnnotationTLS       = Prefix + "tls"
+	// AnnotationGrownFrom is the memory limit, in bytes, that the pod had before it was raised in place.
+	AnnotationGrownFrom = Prefix + "grown-from"
 )
 
 // AnnotationRefresh changes on a pod to make its kubelet refresh its files and probe it at once.

@@ -5,7 +5,9 @@ package admin
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/netip"
+	"strings"
 	"time"
 )
 
@@ -113,12 +115,18 @@ var (
 	ErrWrongNode   = errors.New("another node answers at this address")
 	ErrAuth        = errors.New("the password was refused")
 	ErrUntrusted   = errors.New("the certificate is not trusted")
+	// ErrTurnedAway is an ErrUnreachable in which something at the address took the connection,
+	// and then closed it or made no sense.
+	ErrTurnedAway = fmt.Errorf("%w: the connection was accepted and then dropped", ErrUnreachable)
 )
 
 // Refusal is an error reply, as the server worded it. It never holds a password.
 type Refusal string
 
 func (r Refusal) Error() string { return string(r) }
+
+// Full reports whether the server had no connection to spare.
+func (r Refusal) Full() bool { return strings.HasPrefix(string(r), "ERR max number of clients") }
 
 // FailoverMode is the option of CLUSTER FAILOVER.
 type FailoverMode string

@@ -11,10 +11,15 @@ type Report struct {
 	// WritesPaused is true while a failover, a migration or a shutdown holds writes back.
 	WritesPaused bool
 	Keys         int64
+	// Full is true while it would turn a new client away, for maxclients.
+	Full bool
+	// InputRate is the bytes a second that it has lately been sent.
+	InputRate int64
 
 	Replication Replication
 	Cluster     ClusterInfo
 	Memory      Memory
+	Fork        Fork
 	Settings    LiveSettings
 	ACL         ACLState
 }
@@ -31,6 +36,10 @@ type Replication struct {
 	Silence time.Duration
 	// Offset is master_repl_offset on a primary and slave_repl_offset on a replica.
 	Offset int64
+	// PromotedAt is the offset that a primary had reached when it stopped being a replica, or 0.
+	PromotedAt int64
+	// FullSyncs counts those that replicas have asked of it, whatever became of them.
+	FullSyncs int64
 }
 
 // ClusterInfo summarises a member's view of the cluster.
@@ -54,6 +63,22 @@ type Memory struct {
 	Used int64
 	// Data is the part of Used that keys take, their bookkeeping included.
 	Data int64
+	// Resident is what the process holds of its pod's limit, a fork's copies aside.
+	Resident int64
+	// Freeing is true while Used still counts keys that have been deleted.
+	Freeing bool
+}
+
+// Fork is the child process that sends a snapshot. Each page that the server writes meanwhile is held twice.
+type Fork struct {
+	// Snapshot is true if it sends the whole data set, and Export if some slots.
+	Snapshot, Export bool
+	// Age is in whole seconds, and is 0 for an export.
+	Age time.Duration
+	// Copied is the bytes that were held twice when the fork last measured, CopiedAge ago.
+	// It measures as it starts, and then only every few seconds.
+	Copied    int64
+	CopiedAge time.Duration
 }
 
 // ACLState identifies the users that a member has.
@@ -81,6 +106,13 @@ const (
 	MaxMemory        Setting = "maxmemory"
 	EvictionPolicy   Setting = "maxmemory-policy"
 	CAFile           Setting = "tls-ca-cert-file"
+	AnnounceIP       Setting = "cluster-announce-ip"
+	OutputBuffers    Setting = "client-output-buffer-limit"
+	Backlog          Setting = "repl-backlog-size"
+	DualChannel      Setting = "dual-channel-replication-enabled"
+	DisklessLoad     Setting = "repl-diskless-load"
+	DeleteSyncFiles  Setting = "rdb-del-sync-files"
+	Compression      Setting = "rdbcompression"
 )
 
 // LiveSettings holds the value of each Setting constant, as CONFIG GET spells it.
@@ -91,5 +123,6 @@ func InspectedSettings() []Setting {
 	return []Setting{
 		NodeName, AvailabilityZone, EndpointType, PrimaryAuth, SyncDelay,
 		DisklessSync, IOThreads, MaxMemory, EvictionPolicy, CAFile,
+		AnnounceIP, OutputBuffers, Backlog, DualChannel, DisklessLoad, DeleteSyncFiles, Compression,
 	}
 }

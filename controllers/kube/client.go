@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
@@ -15,6 +16,7 @@ import (
 )
 
 // New returns the API of a real cluster. Reads of the cache go to cache, and all else to live.
+// It is a Resizer too.
 func New(cache client.Reader, live client.Client) API {
 	return api{cached: reader{cache}, client: live}
 }
@@ -49,6 +51,11 @@ func (a api) Relabel(ctx context.Context, before, after client.Object) error {
 	base := before.DeepCopyObject().(client.Object)
 	base.SetUID("")
 	return send(after, func(own client.Object) error { return a.client.Patch(ctx, own, client.MergeFrom(base)) })
+}
+
+func (a api) Resize(ctx context.Context, before, after *corev1.Pod) error {
+	patch := client.StrategicMergeFrom(before, client.MergeFromWithOptimisticLock{})
+	return send(after, func(own client.Object) error { return a.client.SubResource("resize").Patch(ctx, own, patch) })
 }
 
 func (a api) Delete(ctx context.Context, object client.Object, grace Grace) error {

@@ -4,6 +4,7 @@ package kube
 import (
 	"context"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -38,6 +39,13 @@ type API interface {
 	Relabel(ctx context.Context, before, after client.Object) error
 	// Delete removes the object only if it still has this UID.
 	Delete(ctx context.Context, object client.Object, grace Grace) error
+}
+
+// Resizer changes the resources of a running pod, where the API server has pods/resize.
+type Resizer interface {
+	// Resize sends the difference between before and after, and fails with a conflict if the pod
+	// has changed since before was read. The kubelet follows later, if its Node has room.
+	Resize(ctx context.Context, before, after *corev1.Pod) error
 }
 
 // Grace says whether a deleted pod gets time to stop.

@@ -80,7 +80,8 @@ func (spec Spec) command() (*exec.Cmd, error) {
 		}
 	}
 	ip := spec.Addr.String()
-	last := []string{"--bind", ip, "--bind-source-addr", ip, "--cluster-announce-ip", ip, "--daemonize", "no", "--logfile", ""}
+	// These stand in for a pod's network namespace. Anything more would hide what a pod lacks.
+	last := []string{"--bind", ip, "--bind-source-addr", ip}
 	cmd := exec.Command(filepath.Join(spec.Bin, "valkey-server"), slices.Concat(conf, spec.Args, last)...)
 	cmd.Dir = spec.Dir
 	return cmd, nil

@@ -3,7 +3,6 @@ package main
 import (
 	"net"
 	"net/netip"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -26,7 +25,7 @@ func (c *cell) Start(container platform.Container) (platform.Process, error) {
 	s := &server{Container: container}
 	s.Mount(container.Files)
 	s.node = c.network.Start(valkeyfake.Process{
-		Addr: container.Address, Version: valkeyVersion, Args: slices.Concat(container.Spec.Command, container.Spec.Args)[1:],
+		Addr: container.Address, Version: valkeyVersion, Args: container.Command[1:],
 		ReadFile: func(path string) (string, bool) {
 			content, found := (*s.files.Load())[path]
 			return content, found
@@ -40,6 +39,7 @@ func (c *cell) Start(container platform.Container) (platform.Process, error) {
 }
 
 func (s *server) Mount(files platform.Files) { s.files.Store(&files) }
+func (s *server) LimitMemory(bytes int64)    { s.node.SetMemoryLimit(bytes) }
 func (s *server) Terminate()                 { s.node.Terminate() }
 func (s *server) Kill()                      { s.node.Kill() }
 

@@ -28,8 +28,13 @@ func (s *session) info(ctx context.Context, _ []string) error {
 		"# Clients", "paused_actions:" + pick(report.WritesPaused, "write", "none"),
 		"# Memory", line("used_memory", report.Memory.Used),
 		line("used_memory_startup", report.Memory.Used-report.Memory.Data), "mem_not_counted_for_evict:0",
+		line("used_memory_rss", report.Memory.Resident),
 		"# Persistence", "loading:" + pick(report.Loading, "1", "0"),
-		"# Replication",
+		"rdb_bgsave_in_progress:" + pick(report.Fork.Snapshot, "1", "0"), "slot_migration_fork_in_progress:" + pick(report.Fork.Export, "1", "0"),
+		line("rdb_current_bgsave_time_sec", int64(report.Fork.Age/time.Second)),
+		line("current_cow_size", report.Fork.Copied), line("current_cow_size_age", int64(report.Fork.CopiedAge/time.Second)),
+		"# Stats", line("instantaneous_input_kbps", report.InputRate>>10), line("sync_full", report.Replication.FullSyncs),
+		"# Replication", line("second_repl_offset", report.Replication.PromotedAt+1),
 	}
 	lines = append(append(lines, replicationLines(report.Replication)...), "# Keyspace")
 	if report.Keys > 0 {

@@ -1,9 +1,13 @@
 package goredis
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
+	"net"
 	"strings"
+	"syscall"
 
 	"github.com/redis/go-redis/v9"
 
@@ -20,14 +24,14 @@ type classed struct {
 }
 
 func (e classed) Error() string        { return e.class.Error() + ": " + e.detail }
-func (e classed) Is(target error) bool { return target == e.class }
+func (e classed) Is(target error) bool { return errors.Is(e.class, target) }
 
 func wrongNode(detail string) error { return classed{admin.ErrWrongNode, detail} }
 func untrusted(detail string) error { return classed{admin.ErrUntrusted, detail} }
 
-// malformed counts a reply that makes no sense as no answer. It must not quote settings.
+// malformed counts a reply that makes no sense as no answer, though as a sign of life. It must not quote settings.
 func malformed(command, problem string) error {
-	return classed{admin.ErrUnreachable, fmt.Sprintf("malformed reply to %s: %s", command, problem)}
+	return classed{admin.ErrTurnedAway, fmt.Sprintf("malformed reply to %s: %s", command, problem)}
 }
 
 // isReply reports whether err is an error reply, which leaves the connection sound.
@@ -50,10 +54,23 @@ func classify(err error, target admin.Target, commands []redis.Cmder) error {
 		}
 		return admin.Refusal(redact(reply.Error(), target, commands))
 	}
-	if text := redact(err.Error(), target, commands); text != err.Error() {
-		return classed{admin.ErrUnreachable, text}
+	class := admin.ErrUnreachable
+	if turnedAway(err) {
+		class = admin.ErrTurnedAway
 	}
-	return fmt.Errorf("%w: %w", admin.ErrUnreachable, err)
+	if text := redact(err.Error(), target, commands); text != err.Error() {
+		return classed{class, text}
+	}
+	return fmt.Errorf("%w: %w", class, err)
+}
+
+// turnedAway reports whether the other end did something with a connection that it had accepted.
+func turnedAway(err error) bool {
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	// This is how crypto/tls reports an alert.
+	operation, _ := errors.AsType[*net.OpError](err)
+	return notTLS || operation != nil && operation.Op == "remote error" ||
+		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }
 
 // redact removes from text the passwords that were sent.

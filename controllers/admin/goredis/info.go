@@ -65,6 +65,7 @@ type rawInfo struct {
 	primaryOffset, replicaOffset, used, notEvictable string
 	// keys is summed over databases, and overhead over the uses of memory that are not keys.
 	keys, overhead int64
+	load           rawLoad
 }
 
 func scanInfo(f *fields, text string) (raw rawInfo) {
@@ -104,6 +105,7 @@ func scanInfo(f *fields, text string) (raw rawInfo) {
 			"mem_cluster_slot_import", "mem_cluster_slot_export", "mem_aof_buffer":
 			raw.overhead += f.number(name, value)
 		default:
+			raw.load.scan(f, name, value)
 			if counts, ok := strings.CutPrefix(value, "keys="); ok && strings.HasPrefix(name, "db") {
 				keys, _, _ := strings.Cut(counts, ",")
 				raw.keys += f.number("a key count", keys)
@@ -128,6 +130,7 @@ func parseInfo(text string) (admin.Report, error) {
 		Memory:       admin.Memory{Used: used, Data: min(used, max(0, allocated-raw.overhead))},
 		Replication:  raw.replication(f),
 	}
+	raw.load.fill(&report)
 	return report, f.err
 }
 

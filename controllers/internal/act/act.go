@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
@@ -18,8 +19,12 @@ type Actor struct {
 	*model.Snapshot
 	Kube   kube.API
 	Valkey admin.ClusterAdmin
-	Random io.Reader
-	FanOut func(n int, do func(i int))
+	// These three may be nil, and an action that needs one then fails.
+	Memory  admin.MemoryAdmin
+	Stopper admin.Stopper
+	Resizer kube.Resizer
+	Random  io.Reader
+	FanOut  func(n int, do func(i int))
 }
 
 // Do takes the step's action. A failure with one member does not keep it from the others.
@@ -29,7 +34,11 @@ func (a Actor) Do(ctx context.Context, step plan.Step) error {
 	case plan.AddMembers:
 		return a.addMembers(ctx, action.Members)
 	case plan.StartPods:
-		return a.times(len(members), func(i int) error { return a.startPod(ctx, members[i].Node) })
+		nodes := make([]*v1alpha1.ValkeyNode, len(members))
+		for i, m := range members {
+			nodes[i] = m.Node
+		}
+		return a.startPods(ctx, nodes)
 	case plan.Retire:
 		return a.each(members, func(m *model.Member, _ int) error { return a.retire(ctx, m) })
 	case plan.Remove:
@@ -55,12 +64,24 @@ func (a Actor) Do(ctx context.Context, step plan.Step) error {
 	case plan.CopyFunctions:
 		return a.each(members, func(m *model.Member, i int) error { return a.loadLibraries(ctx, m, action.Libraries[i]) })
 	case plan.MoveSlots:
-		return a.moveSlots(ctx, members, action.Moves)
+		return a.moveSlots(ctx, members, action)
 	case plan.CancelMigrations:
 		return a.each(members, func(m *model.Member, _ int) error { return a.Valkey.CancelMigrations(ctx, a.Target(m)) })
 	case plan.Evict:
 		return a.each(members, func(m *model.Member, i int) error { return a.limitMemory(ctx, m, action.Limits[i]) })
 
+	case plan.StopSync:
+		return a.each(members, func(m *model.Member, _ int) error { return a.stopSync(ctx, m) })
+	case plan.Grow:
+		return a.each(members, func(m *model.Member, _ int) error { return a.grow(ctx, m, action.Limit) })
+	case plan.ShutDown:
+		return a.each(members, func(m *model.Member, _ int) error { return a.shutDown(ctx, m) })
+	case plan.TakeBack:
+		return a.times(len(action.Strays), func(i int) error { return a.takeBack(ctx, action.Strays[i]) })
+	case plan.ClearAway:
+		return a.times(len(action.Strays), func(i int) error { return a.clearAway(ctx, action.Strays[i]) })
+	case plan.Unlist:
+		return a.times(len(action.Strays), func(i int) error { return a.unlist(ctx, action.Strays[i].Pod) })
 	case plan.AcceptACL:
 		return a.acceptACL(ctx, members)
 	case plan.LoadACL:

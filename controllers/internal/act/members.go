@@ -24,27 +24,43 @@ import (
 // with the same idea runs into the first one's member and stops.
 func (a Actor) addMembers(ctx context.Context, members []plan.NewMember) error {
 	var nodes []*v1alpha1.ValkeyNode
-	var err error
-	for serial := a.NextSerial(); len(nodes) < len(members) && err == nil; serial++ {
-		member := members[len(nodes)]
-		node := render.Node(a.Cluster, serial, member.Shard, member.Join, *member.Template, member.Aim)
-		if err = a.Kube.Create(ctx, node); err == nil {
-			nodes = append(nodes, node)
-		} else if apierrors.IsAlreadyExists(err) && a.takenByOther(ctx, node) {
-			err = nil
+	serial := a.NextSerial()
+	err := a.inRounds(ctx, len(members), func(_, to int) (err error) {
+		for ; len(nodes) < to && err == nil; serial++ {
+			member := members[len(nodes)]
+			node := render.Node(a.Cluster, serial, member.Shard, member.Join, *member.Template, member.Aim)
+			if err = a.Kube.Create(ctx, node); err == nil {
+				nodes = append(nodes, node)
+			} else if apierrors.IsAlreadyExists(err) && a.takenByOther(ctx, node) {
+				err = nil
+			}
 		}
+		return err
+	})
+	if len(nodes) < len(members) && err == nil {
+		return nil
 	}
-	return errors.Join(err, a.times(len(nodes), func(i int) error { return a.startPod(ctx, nodes[i]) }))
+	return errors.Join(err, a.startPods(ctx, nodes))
 }
 
+func (a Actor) startPods(ctx context.Context, nodes []*v1alpha1.ValkeyNode) error {
+	return a.inRounds(ctx, len(nodes), func(from, to int) error {
+		return a.times(to-from, func(i int) error { return a.startPod(ctx, nodes[from+i]) })
+	})
+}
+
+// takenByOther is also true of a member that was taken back, whose name derives from another UID.
 func (a Actor) takenByOther(ctx context.Context, node *v1alpha1.ValkeyNode) bool {
+	if slices.ContainsFunc(a.Members, func(m *model.Member) bool { return m.Name == node.Name }) {
+		return true
+	}
 	holder, _ := kube.Find[*v1alpha1.ValkeyNode](ctx, a.Kube.Live(), client.ObjectKeyFromObject(node))
 	return holder != nil && !metav1.IsControlledBy(holder, a.Cluster)
 }
 
 // startPod notes the pod's UID at once: a member with that note never gets another pod.
 func (a Actor) startPod(ctx context.Context, node *v1alpha1.ValkeyNode) error {
-	if err := upkeep.Ensure(ctx, a.Kube, node, render.Conf(node), upkeep.MendData); err != nil {
+	if err := upkeep.EnsureConf(ctx, a.Kube, node); err != nil {
 		return err
 	}
 	pod := render.Pod(a.Cluster, node)
@@ -117,6 +133,13 @@ func (a Actor) remove(ctx context.Context, members []*model.Member) error {
 	// Whoever misses this is told again, once the ID shows as a stranger's.
 	_ = a.forget(ctx, ids)
 	return a.each(members, func(m *model.Member, _ int) error { return upkeep.RemoveMember(ctx, a.Kube, m.Node) })
+}
+
+func (a Actor) shutDown(ctx context.Context, m *model.Member) error {
+	if a.Stopper == nil {
+		return errors.ErrUnsupported
+	}
+	return a.Stopper.ShutDown(ctx, a.Target(m))
 }
 
 func (a Actor) forget(ctx context.Context, ids []admin.NodeID) error {

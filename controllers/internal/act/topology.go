@@ -4,12 +4,10 @@ import (
 	"context"
 	"net/netip"
 	"slices"
-	"strconv"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
-	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
 )
 
 func (a Actor) meet(ctx context.Context, m *model.Member, peers []*model.Member) error {
@@ -69,24 +67,18 @@ func (a Actor) loadLibraries(ctx context.Context, m *model.Member, libraries []a
 	return nil
 }
 
-func (a Actor) moveSlots(ctx context.Context, sources []*model.Member, moves []plan.Move) error {
+func (a Actor) moveSlots(ctx context.Context, sources []*model.Member, action plan.MoveSlots) error {
 	exports := map[*model.Member][]admin.Move{}
-	var shrunk []*model.Member
-	for _, move := range moves {
+	var receivers []*model.Member
+	for _, move := range action.Moves {
 		exports[move.From] = append(exports[move.From], admin.Move{Slots: move.Slots, To: move.To.ID})
-		full := strconv.FormatInt(render.MaxMemory(move.To.Template()), 10)
-		if move.To.Report.Settings[admin.MaxMemory] != full && !slices.Contains(shrunk, move.To) {
-			shrunk = append(shrunk, move.To)
+		if !slices.Contains(receivers, move.To) {
+			receivers = append(receivers, move.To)
 		}
 	}
-	// A target that had to evict gets its memory back only now, or clients would fill it first.
-	err := a.each(shrunk, func(m *model.Member, _ int) error { return a.limitMemory(ctx, m, render.MaxMemory(m.Template())) })
+	err := a.each(receivers, func(m *model.Member, _ int) error { return a.prepareReceiver(ctx, m, action.Evicting) })
 	if err != nil {
 		return err
 	}
 	return a.each(sources, func(m *model.Member, _ int) error { return a.Valkey.MigrateSlots(ctx, a.Target(m), exports[m]) })
-}
-
-func (a Actor) limitMemory(ctx context.Context, m *model.Member, bytes int64) error {
-	return a.Valkey.Configure(ctx, a.Target(m), map[admin.Setting]string{admin.MaxMemory: strconv.FormatInt(bytes, 10)})
 }

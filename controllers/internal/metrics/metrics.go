@@ -2,6 +2,7 @@
 package metrics
 
 import (
+	"strings"
 	"sync"
 	"time"
 
@@ -29,10 +30,11 @@ var (
 	outdatedMembers = describe("outdated_members", "Members that differ from the spec or the menu.")
 	conditions      = describe("condition", "1 if the condition is True.", "type")
 	expiry          = describe("certificate_expiry_timestamp_seconds", "When the certificate in force expires.")
+	syncFailures    = describe("sync_failures", "Full syncs that have failed in a row, in the shard with most.")
 	actions         = describe("actions_total", "Actions taken.", "action")
 	actionErrors    = describe("action_errors_total", "Actions that failed.", "action")
 	failovers       = describe("failovers_total", "Failovers that the operator asked for.", "kind")
-	dataLosses      = describe("data_loss_events_total", "Times that slots had to start empty.")
+	dataLosses      = describe("data_loss_events_total", "Times that slots had to start empty, or went to a copy that was far behind.")
 )
 
 var failoverKinds = map[admin.FailoverMode]string{admin.Coordinated: "coordinated", admin.Force: "vote", admin.Takeover: "takeover"}
@@ -44,7 +46,7 @@ type Fleet struct {
 }
 
 type series struct {
-	slotsServed, shards, synced, wanted, members, outdated, dataLosses int
+	slotsServed, shards, synced, wanted, members, outdated, syncFailures, dataLosses int
 
 	conditions      []metav1.Condition
 	expiry          time.Time
@@ -72,20 +74,24 @@ func (f *Fleet) Observed(key types.NamespacedName, s *model.Snapshot, now *v1alp
 			synced += min(max(shard.Copies()-1, 0), s.Replicas)
 		}
 	}
+	failures := 0
+	for _, timer := range now.Timers {
+		if strings.HasPrefix(timer.Key, model.SyncTimers+"/") {
+			failures = max(failures, int(timer.Attempts))
+		}
+	}
 	f.update(key, func(c *series) {
+		c.syncFailures = failures
 		c.slotsServed, c.shards, c.synced, c.wanted = served, int(now.Shards), synced, int(now.Shards)*s.Replicas
 		c.members, c.outdated = int(now.Members), int(now.Members-now.UpToDateMembers)
 		c.conditions, c.expiry = now.Conditions, s.Keys.TLS.Expiry
 	})
 }
 
-// Acted counts an action, with the failovers and the loss of data that it stands for.
+// Acted counts an action, with the failovers that it stands for.
 func (f *Fleet) Acted(key types.NamespacedName, step *plan.Step, err error) {
 	f.update(key, func(c *series) {
 		c.actions[step.Action.Kind()]++
-		if step.Loss != nil {
-			c.dataLosses++
-		}
 		if err != nil {
 			c.errors[step.Action.Kind()]++
 			return
@@ -101,6 +107,11 @@ func (f *Fleet) Acted(key types.NamespacedName, step *plan.Step, err error) {
 	})
 }
 
+// LostData counts a loss that has gone into status.
+func (f *Fleet) LostData(key types.NamespacedName) {
+	f.update(key, func(c *series) { c.dataLosses++ })
+}
+
 // Forget drops the cluster's series.
 func (f *Fleet) Forget(key types.NamespacedName) {
 	f.mutex.Lock()
@@ -111,7 +122,8 @@ func (f *Fleet) Forget(key types.NamespacedName) {
 // Describe implements prometheus.Collector.
 func (f *Fleet) Describe(out chan<- *prometheus.Desc) {
 	for _, desc := range []*prometheus.Desc{
-		slotsServed, shards, syncedReplicas, wantedReplicas, members, outdatedMembers, conditions, expiry, actions, actionErrors, failovers, dataLosses,
+		slotsServed, shards, syncedReplicas, wantedReplicas, members, outdatedMembers, conditions, expiry,
+		syncFailures, actions, actionErrors, failovers, dataLosses,
 	} {
 		out <- desc
 	}
@@ -142,6 +154,7 @@ func (c *series) metrics(key types.NamespacedName) []prometheus.Metric {
 	add(wantedReplicas, prometheus.GaugeValue, c.wanted)
 	add(members, prometheus.GaugeValue, c.members)
 	add(outdatedMembers, prometheus.GaugeValue, c.outdated)
+	add(syncFailures, prometheus.GaugeValue, c.syncFailures)
 	for _, condition := range c.conditions {
 		holds := 0
 		if condition.Status == metav1.ConditionTrue {

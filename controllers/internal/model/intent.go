@@ -89,7 +89,15 @@ func target(s *Snapshot, seeded bool) *v1alpha1.ValkeyClusterSpec {
 	if status.TargetSpec == nil || stuck {
 		return &s.Cluster.Spec
 	}
+	// Members that are no longer wanted are not started just to be removed again.
+	if wanted := headcount(status.TargetSpec); len(s.Members) < wanted && headcount(&s.Cluster.Spec) < wanted {
+		return &s.Cluster.Spec
+	}
 	return status.TargetSpec
+}
+
+func headcount(spec *v1alpha1.ValkeyClusterSpec) int {
+	return int(spec.Shards) * int(1+spec.ReplicasPerShard)
 }
 
 func (i *Intent) chooseTemplates(s *Snapshot) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/settings"
 )
 
 // Health is what Kubernetes and the member's own answer add up to.
@@ -19,9 +20,10 @@ const (
 	Starting
 	// Up answered as itself in this pass.
 	Up
-	// Unreachable did not answer. That proves nothing: the operator may be the one cut off.
+	// Unreachable did not answer. That proves nothing: the operator may be the one cut off, and
+	// a server that is full turns it away.
 	Unreachable
-	// Lost did not answer, and Kubernetes doubts it too. It may still run.
+	// Lost gave no sign of life, and Kubernetes doubts it too. It may still run.
 	Lost
 	// Dead did not answer, and Kubernetes says that its process has ended.
 	Dead
@@ -48,6 +50,12 @@ type Member struct {
 	Ready         bool
 	Terminating   bool
 	HostSilent    bool
+	// Ended is true if Kubernetes has said that its process has, and not merely that its pod is gone.
+	Ended bool
+	// Budget shares out the memory limit that its pod really has. AskedLimit is the one in the
+	// pod's spec, which is higher while a raise waits for the kubelet.
+	Budget     settings.Budget
+	AskedLimit int64
 	// Evicted says why it has to leave its place though it works, such as a cordoned Node.
 	Evicted string
 	// Outdated is the first difference from the wanted template.
@@ -59,10 +67,10 @@ type Member struct {
 	Report     admin.Report
 	View       admin.View
 	Migrations []admin.Migration
-	// Libraries and SlotKeys are read only when slots have to move. Unweighed is true if that failed.
+	// Libraries and Scales are read only when slots have to move. Unweighed is true if that failed.
 	Unweighed bool
 	Libraries []admin.Library
-	SlotKeys  map[int]int64
+	Scales    Scales
 	// ServesCertificate is true once a handshake has shown the certificate in force.
 	ServesCertificate bool
 

@@ -17,8 +17,20 @@ type Snapshot struct {
 	Keys    *keyring.Keyring
 	// Members are in order of shard, then age.
 	Members []*Member
+	// Strays are what an earlier cluster of this name left of its members.
+	Strays []Stray
+	Watch  Watch
 	Topology
 	Intent
+}
+
+// Watch is what this operator has seen for itself, with no gap and no jump of its clock. A timer
+// in status may be from before either, or from another machine. Losing it only lengthens waits.
+type Watch struct {
+	// Began is when it last started over.
+	Began time.Time
+	// Since says from when every pass has found each first-seen timer's cause, by key.
+	Since map[string]time.Time
 }
 
 // Wish is what the spec, the menu and the user's TLS Secret ask for.

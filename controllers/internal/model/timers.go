@@ -2,7 +2,7 @@ package model
 
 import "github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 
-// Keys of the timers that observation reads too.
+// Keys of the timers that more than the planner reads.
 const (
 	// StartPodsTimer keeps why pods could not be created.
 	StartPodsTimer = "start-pods"
@@ -10,6 +10,8 @@ const (
 	MigrationTimer = "move-slots"
 	// DisputeTimer is when members began to disagree on who owns some slots.
 	DisputeTimer = "dispute"
+	// SyncTimers starts the keys of those that count a shard's failed full syncs.
+	SyncTimers = "full-sync"
 )
 
 // NotOurs ends the message about an object that has one of the cluster's names, but another owner.

@@ -3,7 +3,6 @@ package observe
 import (
 	"context"
 	"slices"
-	"time"
 
 	"github.com/go-logr/logr"
 	coordinationv1 "k8s.io/api/coordination/v1"
@@ -16,9 +15,6 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
-// leaseTimeout is well short of the 40 s and more that Kubernetes takes to mark a Node not ready.
-const leaseTimeout = 15 * time.Second
-
 type hostState int
 
 const (
@@ -29,24 +25,22 @@ const (
 
 // hosts answers questions about Kubernetes Nodes, and asks the API server each only once.
 type hosts struct {
-	api    kube.API
+	*Observer
 	states map[string]hostState
 }
-
-func newHosts(api kube.API) *hosts { return &hosts{api: api} }
 
 func (h *hosts) find(ctx context.Context, name string) (*corev1.Node, error) {
 	if name == "" {
 		return nil, nil
 	}
-	return kube.Find[*corev1.Node](ctx, h.api.Cached(), named("", name))
+	return kube.Find[*corev1.Node](ctx, h.Kube.Cached(), named("", name))
 }
 
-func (h *hosts) state(ctx context.Context, name string, now time.Time) (hostState, error) {
+func (h *hosts) state(ctx context.Context, name string) (hostState, error) {
 	if state, known := h.states[name]; known {
 		return state, nil
 	}
-	state, err := h.readState(ctx, name, now)
+	state, err := h.readState(ctx, name)
 	if h.states == nil {
 		h.states = map[string]hostState{}
 	}
@@ -54,11 +48,11 @@ func (h *hosts) state(ctx context.Context, name string, now time.Time) (hostStat
 	return state, err
 }
 
-func (h *hosts) readState(ctx context.Context, name string, now time.Time) (hostState, error) {
+func (h *hosts) readState(ctx context.Context, name string) (hostState, error) {
 	node, err := h.find(ctx, name)
 	// Bad news is checked live: the cache may not have heard yet that the Node is there, or back.
 	if err == nil && (node == nil || !isReady(node)) {
-		node, err = kube.Find[*corev1.Node](ctx, h.api.Live(), named("", name))
+		node, err = kube.Find[*corev1.Node](ctx, h.Kube.Live(), named("", name))
 	}
 	switch {
 	case err != nil:
@@ -68,8 +62,9 @@ func (h *hosts) readState(ctx context.Context, name string, now time.Time) (host
 	case !isReady(node):
 		return hostSilent, nil
 	}
-	lease, err := kube.Find[*coordinationv1.Lease](ctx, h.api.Live(), named(corev1.NamespaceNodeLease, name))
-	if lease != nil && lease.Spec.RenewTime != nil && now.Sub(lease.Spec.RenewTime.Time) > leaseTimeout {
+	asked := h.Uptime()
+	lease, err := kube.Find[*coordinationv1.Lease](ctx, h.Kube.Live(), named(corev1.NamespaceNodeLease, name))
+	if lease != nil && lease.Spec.RenewTime != nil && h.leases.stale(name, lease.Spec.RenewTime.Time, asked, h.Uptime()) {
 		return hostSilent, nil
 	}
 	return hostAlive, err
@@ -117,7 +112,7 @@ func (h *hosts) findZones(ctx context.Context, s *model.Snapshot, leases bool) e
 	if s.Desired == nil {
 		return nil
 	}
-	nodes, err := kube.All[*corev1.Node](ctx, h.api.Cached(), types.NamespacedName{})
+	nodes, err := kube.All[*corev1.Node](ctx, h.Kube.Cached(), types.NamespacedName{})
 	if err != nil {
 		return err
 	}
@@ -129,7 +124,7 @@ func (h *hosts) findZones(ctx context.Context, s *model.Snapshot, leases bool) e
 			}
 			state := h.states[node.Name]
 			if leases {
-				if state, err = h.state(ctx, node.Name, s.Now); err != nil {
+				if state, err = h.state(ctx, node.Name); err != nil {
 					return err
 				}
 			}

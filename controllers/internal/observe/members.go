@@ -3,7 +3,6 @@ package observe
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/netip"
 	"slices"
@@ -44,6 +43,7 @@ func newMembers(ctx context.Context, objects *Objects, wish *model.Wish, hosts *
 		if wish.Template != nil {
 			m.Outdated = menu.Outdated(m.Template(), wish.Template)
 		}
+		takeLimit(m, wish)
 		if node.DeletionTimestamp != nil {
 			m.Evicted = "its ValkeyNode was deleted"
 		}
@@ -69,73 +69,6 @@ func isPodOf(pod *corev1.Pod, node *v1alpha1.ValkeyNode) bool {
 	return metav1.IsControlledBy(pod, node)
 }
 
-// judge sets a member's health, given why it did not answer, if it did not.
-func judge(ctx context.Context, m *model.Member, silence error, hosts *hosts, s *model.Snapshot) error {
-	if silence == nil {
-		m.Health = model.Up
-		// A server that outlives its pod is about to be killed.
-		m.Terminating = m.Terminating || m.Pod == nil || ending(m.Pod, serverStatus(m.Pod)) != ""
-		return nil
-	}
-	if m.Pod == nil {
-		if m.Node.Annotations[v1alpha1.AnnotationPodUID] != "" {
-			m.Health, m.Trouble = model.Dead, "its pod is gone"
-		} else if attempt := model.FindTimer(s.Cluster, model.StartPodsTimer); attempt != nil {
-			m.Trouble = attempt.Error
-		}
-		return nil
-	}
-	server := serverStatus(m.Pod)
-	if m.Trouble = ending(m.Pod, server); m.Trouble != "" {
-		m.Health = model.Dead
-		return nil
-	}
-	if m.Host == "" {
-		m.Health = model.Starting
-		if scheduled := podCondition(m.Pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse {
-			m.Unschedulable, m.Trouble = true, "its pod cannot be scheduled: "+cmp.Or(scheduled.Message, scheduled.Reason)
-		}
-		return nil
-	}
-
-	host, err := hosts.state(ctx, m.Host, s.Now)
-	if err != nil {
-		return err
-	}
-	m.HostSilent = host != hostAlive
-	started := m.ID != "" || server.State.Running != nil
-	switch {
-	case host == hostGone:
-		m.Health, m.Trouble = model.Dead, "its Node "+m.Host+" is gone"
-	case m.HostSilent && started:
-		m.Health, m.Trouble = model.Lost, "its Node "+m.Host+" is silent"
-	case m.HostSilent:
-		m.Health, m.Trouble = model.Starting, "its Node "+m.Host+" is silent"
-	case !started:
-		m.Health, m.Trouble = model.Starting, startProblem(m.Pod)
-	case !server.Ready:
-		m.Health, m.Trouble = model.Lost, "it is not ready, and "+describeSilence(silence)
-	default:
-		m.Health, m.Trouble = model.Unreachable, describeSilence(silence)
-	}
-	refusal, _ := errors.AsType[admin.Refusal](silence)
-	m.LockedOut = m.Silent() && (errors.Is(silence, admin.ErrAuth) || strings.HasPrefix(string(refusal), "NOPERM"))
-	return nil
-}
-
-// describeSilence is the same from pass to pass, which the error's own text may not be.
-func describeSilence(err error) string {
-	for _, cause := range []error{admin.ErrAuth, admin.ErrUntrusted, admin.ErrWrongNode} {
-		if errors.Is(err, cause) {
-			return cause.Error()
-		}
-	}
-	if refusal, ok := errors.AsType[admin.Refusal](err); ok {
-		return "it answers " + string(refusal)
-	}
-	return "it does not answer"
-}
-
 func serverStatus(pod *corev1.Pod) *corev1.ContainerStatus {
 	for i := range pod.Status.ContainerStatuses {
 		if status := &pod.Status.ContainerStatuses[i]; status.Name == render.ContainerName {
@@ -152,26 +85,12 @@ func ending(pod *corev1.Pod, server *corev1.ContainerStatus) string {
 		if end.Reason == "OOMKilled" {
 			text += " (OOMKilled)"
 		}
-		if cause := fatalLines(end.Message); cause != "" {
-			text += ": " + cause
-		}
 		return text
 	}
 	if pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded {
 		return "its pod has ended: " + cmp.Or(pod.Status.Message, pod.Status.Reason, string(pod.Status.Phase))
 	}
 	return ""
-}
-
-// fatalLines picks the complaint about a setting out of the end of a server's log. The rest
-// of a log is not for tenants to read.
-func fatalLines(log string) string {
-	_, complaint, found := strings.Cut(log, ">>>")
-	if !found {
-		return ""
-	}
-	words := strings.Fields(complaint)
-	return strings.Join(words[:min(len(words), 40)], " ")
 }
 
 func startProblem(pod *corev1.Pod) string {

@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/keyring"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/menu"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
@@ -20,9 +21,11 @@ import (
 )
 
 // Memo saves a cluster's passes from resolving, rendering and verifying the same objects again.
-// It also knows who hung last time. Losing it only costs time.
+// It also knows who hung last time, and what this operator has watched. Losing it only costs time.
 type Memo struct {
-	hung hung
+	hung    hung
+	vigil   vigil
+	weighed map[admin.NodeID]weighing
 
 	wish     *model.Wish
 	wishFor  specVersion
@@ -61,7 +64,7 @@ func (m *Memo) keysOf(objects *Objects, now time.Time) *keyring.Keyring {
 	tlsFor := tlsInputs{versionOf(objects.Cluster), secretVersion(copied), secretVersion(objects.UserTLS)}
 	switch {
 	// Material that is refused today may be the only way out once the old has expired.
-	case m.keys == nil || tlsFor != m.tlsFor || m.keys.TLS.Untrusted != "" && now.Sub(m.tlsAt) > time.Minute:
+	case m.keys == nil || tlsFor != m.tlsFor || m.keys.TLS.Untrusted != "" && now.Sub(m.tlsAt).Abs() > time.Minute:
 		m.tlsAt = now
 		m.keys = keyring.New(auth, state, keyring.NewTLS(objects.Cluster, copied, objects.UserTLS, now))
 	case keysFor != m.keysFor:
@@ -71,18 +74,21 @@ func (m *Memo) keysOf(objects *Objects, now time.Time) *keyring.Keyring {
 	return m.keys
 }
 
-func (m *Memo) wishOf(ctx context.Context, cache kube.Reader, cluster *v1alpha1.ValkeyCluster, spread v1alpha1.ZoneSpread) (*model.Wish, error) {
-	changed := func(r menuRead) bool {
-		object, err := cache.Get(ctx, r.kind, named("", r.name))
-		if err != nil {
-			return r.version != "" || !apierrors.IsNotFound(err)
-		}
-		return object.GetResourceVersion() != r.version
+// menuChanged reports whether from has another version of what the last wish was resolved from.
+func menuChanged(ctx context.Context, from kube.Reader, r menuRead) bool {
+	object, err := from.Get(ctx, r.kind, named("", r.name))
+	if err != nil {
+		return r.version != "" || !apierrors.IsNotFound(err)
 	}
-	if m.wish != nil && m.wishFor == versionOf(cluster) && !slices.ContainsFunc(m.wishRead, changed) {
+	return object.GetResourceVersion() != r.version
+}
+
+// wishOf resolves the cluster's config again if it or the menu has changed.
+func (m *Memo) wishOf(ctx context.Context, from kube.Reader, changed bool, cluster *v1alpha1.ValkeyCluster, spread v1alpha1.ZoneSpread) (*model.Wish, error) {
+	if m.wish != nil && m.wishFor == versionOf(cluster) && !changed {
 		return m.wish, nil
 	}
-	source := NewMenu(ctx, cache)
+	source := NewMenu(ctx, from)
 	wish := resolve(source, cluster, spread)
 	if source.Err != nil {
 		return nil, source.Err

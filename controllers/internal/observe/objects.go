@@ -13,6 +13,7 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/keyring"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
@@ -32,10 +33,10 @@ type Objects struct {
 	Auth, State, TLSCopy, UserTLS *corev1.Secret
 }
 
-// OwnSecrets returns the auth Secret, the state Secret and the TLS copy, each nil unless it is ours.
+// OwnSecrets returns the auth Secret, the state Secret and the TLS copy, each nil unless it is ours or to be taken back.
 func (o *Objects) OwnSecrets() (auth, state, tls *corev1.Secret) {
 	own := func(secret *corev1.Secret) *corev1.Secret {
-		if secret == nil || !metav1.IsControlledBy(secret, o.Cluster) {
+		if secret == nil || !metav1.IsControlledBy(secret, o.Cluster) && !model.Abandoned(secret, o.Cluster.Name, o.Cluster) {
 			return nil
 		}
 		return secret
@@ -110,7 +111,8 @@ func (o *Observer) readCached(ctx context.Context, cluster *v1alpha1.ValkeyClust
 	return objects, nil
 }
 
-func (o *Observer) readLive(ctx context.Context, cached *Objects) (*Objects, error) {
+// readLive makes the reads in also beside its own.
+func (o *Observer) readLive(ctx context.Context, cached *Objects, also []read) (*Objects, error) {
 	objects, live := new(*cached), o.Kube.Live()
 	// The cluster comes first: its status then covers no action that the lists below miss.
 	if err := one(ctx, live, client.ObjectKeyFromObject(cached.Cluster), &objects.Cluster)(); err != nil {
@@ -120,7 +122,7 @@ func (o *Observer) readLive(ctx context.Context, cached *Objects) (*Objects, err
 	if cluster == nil || cluster.UID != cached.Cluster.UID || cluster.DeletionTimestamp != nil {
 		return nil, ErrGone
 	}
-	reads := objects.decisive(ctx, live)
+	reads := append(objects.decisive(ctx, live), also...)
 	if tls := cluster.Spec.TLS; tls != nil && tls.SecretRef != cached.Cluster.Spec.TLS.SecretRef {
 		reads = append(reads, one(ctx, live, named(cluster.Namespace, tls.SecretRef), &objects.UserTLS))
 	}
@@ -161,7 +163,7 @@ func (o *Objects) findUnlisted(ctx context.Context, live kube.Reader, cached *Ob
 			o.Nodes = append(o.Nodes, node)
 		}
 	}
-	for _, node := range o.Nodes {
+	for _, node := range slices.Concat(o.Nodes, o.Unowned) {
 		if o.Pods[node.Name] != nil {
 			continue
 		}

@@ -4,6 +4,7 @@ package observe
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -19,11 +20,17 @@ var ErrGone = errors.New("the cluster is being deleted")
 
 // Observer reads the world.
 type Observer struct {
-	Kube          kube.API
-	Valkey        admin.ClusterAdmin
-	Now           func() time.Time
+	Kube   kube.API
+	Valkey admin.ClusterAdmin
+	// Memory may be nil.
+	Memory admin.MemoryAdmin
+	Now    func() time.Time
+	// Uptime never jumps.
+	Uptime        func() time.Duration
 	FanOut        func(n int, do func(i int))
 	DefaultSpread v1alpha1.ZoneSpread
+
+	leases leases
 }
 
 // Look is the result of one observation.
@@ -50,26 +57,37 @@ func (o *Observer) Glance(ctx context.Context, cluster *v1alpha1.ValkeyCluster, 
 	if err != nil {
 		return nil, err
 	}
-	return o.look(ctx, objects, memo, glancing)
+	cache := o.Kube.Cached()
+	changed := slices.ContainsFunc(memo.wishRead, func(r menuRead) bool { return menuChanged(ctx, cache, r) })
+	wish, err := memo.wishOf(ctx, cache, changed, cluster, o.DefaultSpread)
+	if err != nil {
+		return nil, err
+	}
+	return o.look(ctx, objects, wish, memo, glancing)
 }
 
-// Confirm is the look to act on: Kubernetes live, then every member's own view.
+// Confirm is the look to act on: Kubernetes and the menu live, then every member's own view.
 func (o *Observer) Confirm(ctx context.Context, glance *Look, memo *Memo, depth Depth) (*Look, error) {
-	objects, err := o.readLive(ctx, glance.Objects)
+	live := o.Kube.Live()
+	changed, checks := make([]bool, len(memo.wishRead)), make([]read, len(memo.wishRead))
+	for i, r := range memo.wishRead {
+		checks[i] = func() error { changed[i] = menuChanged(ctx, live, r); return nil }
+	}
+	objects, err := o.readLive(ctx, glance.Objects, checks)
 	if err != nil {
 		return nil, err
 	}
-	return o.look(ctx, objects, memo, depth)
+	wish, err := memo.wishOf(ctx, live, slices.Contains(changed, true), objects.Cluster, o.DefaultSpread)
+	if err != nil {
+		return nil, err
+	}
+	return o.look(ctx, objects, wish, memo, depth)
 }
 
-func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, depth Depth) (*Look, error) {
-	thorough := depth != glancing
-	wish, err := memo.wishOf(ctx, o.Kube.Cached(), objects.Cluster, o.DefaultSpread)
-	if err != nil {
-		return nil, err
-	}
+func (o *Observer) look(ctx context.Context, objects *Objects, wish *model.Wish, memo *Memo, depth Depth) (_ *Look, err error) {
+	thorough, began := depth != glancing, o.Uptime()
 	s := &model.Snapshot{Cluster: objects.Cluster, Wish: wish, Keys: memo.keysOf(objects, o.Now())}
-	hosts := newHosts(o.Kube)
+	hosts := &hosts{Observer: o}
 	if s.Members, err = newMembers(ctx, objects, wish, hosts); err != nil {
 		return nil, err
 	}
@@ -81,14 +99,15 @@ func (o *Observer) look(ctx context.Context, objects *Objects, memo *Memo, depth
 		survey.askEnough(ctx)
 	}
 	s.Now, memo.hung = o.Now(), survey.stillHung()
-	for i, m := range s.Members {
-		if err := judge(ctx, m, survey.errs[i], hosts, s); err != nil {
-			return nil, err
-		}
+	ended := o.Uptime()
+	if err := survey.judgeAll(ctx, hosts); err != nil {
+		return nil, err
 	}
+	s.Watch = memo.vigil.looked(s.Now, began, ended)
 	s.Topology = model.NewTopology(s.Members)
 	s.Intent = model.NewIntent(s)
-	survey.prepareMoves(ctx, thorough)
+	survey.prepareMoves(ctx, memo, thorough)
+	survey.findStrays(ctx, objects)
 	if thorough || placementMatters(s) {
 		if err := hosts.findZones(ctx, s, depth == Placing); err != nil {
 			return nil, err

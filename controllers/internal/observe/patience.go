@@ -31,7 +31,7 @@ func (v *survey) patience(m *model.Member) time.Duration {
 	switch {
 	case m.Pod == nil && m.Leaving() || exited(m):
 		return lastWord
-	case m.Leaving() && m.Terminating, silent && v.began.Sub(since) < fullWaitEvery, !silent && v.hurried:
+	case m.Leaving() && m.Terminating, silent && v.began.Sub(since).Abs() < fullWaitEvery, !silent && v.hurried:
 		return shortWait
 	}
 	return 0

@@ -33,14 +33,18 @@ type survey struct {
 
 func newSurvey(o *Observer, s *model.Snapshot, hung hung) *survey {
 	v := &survey{Observer: o, s: s, hung: hung, began: o.Now(), errs: make([]error, len(s.Members))}
-	// Without its trust the operator would send its password in the clear.
-	dialable := s.Keys.Operator.InForce != "" && s.Keys.TLS.Enabled == s.Keys.TLS.Trust.Enabled()
 	for i, m := range s.Members {
-		if !dialable || !m.Addr.IsValid() {
+		if !v.dialable() || !m.Addr.IsValid() {
 			v.errs[i] = errNotAsked
 		}
 	}
 	return v
+}
+
+// dialable is false while the operator lacks its password, or would send it in the clear for want of its trust.
+func (v *survey) dialable() bool {
+	keys := v.s.Keys
+	return keys.Operator.InForce != "" && keys.TLS.Enabled == keys.TLS.Trust.Enabled()
 }
 
 // each runs ask, at once, for the members that have answered so far and that want picks.

@@ -44,11 +44,27 @@ type (
 	// CopyFunctions loads its entry of Libraries on each member.
 	CopyFunctions struct{ Libraries [][]admin.Library }
 	// MoveSlots starts one batch of migrations.
-	MoveSlots struct{ Moves []Move }
+	MoveSlots struct {
+		Moves []Move
+		// Evicting lets the receivers evict keys of their own to make room.
+		Evicting bool
+	}
 	// CancelMigrations cancels what the members export.
 	CancelMigrations struct{}
 	// Evict lowers maxmemory on each member to its entry of Limits.
 	Evict struct{ Limits []int64 }
+	// StopSync has primaries hold full syncs back, and ends the one under way.
+	StopSync struct{}
+	// Grow raises the memory limit of the members' running pods.
+	Grow struct{ Limit int64 }
+	// ShutDown ends servers that no kubelet will.
+	ShutDown struct{}
+	// TakeBack makes the cluster the owner of strays.
+	TakeBack struct{ Strays []model.Stray }
+	// ClearAway deletes strays.
+	ClearAway struct{ Strays []model.Stray }
+	// Unlist takes the pods of strays out of the cluster's Service.
+	Unlist struct{ Strays []model.Stray }
 	// AcceptACL tries the wanted users on the members, and puts them in force if all take them.
 	AcceptACL struct{}
 	// LoadACL has members read the ACL file.
@@ -104,6 +120,12 @@ func (CopyFunctions) Kind() string    { return "CopyFunctions" }
 func (MoveSlots) Kind() string        { return "MoveSlots" }
 func (CancelMigrations) Kind() string { return "CancelMigrations" }
 func (Evict) Kind() string            { return "Evict" }
+func (StopSync) Kind() string         { return "StopSync" }
+func (Grow) Kind() string             { return "Grow" }
+func (ShutDown) Kind() string         { return "ShutDown" }
+func (TakeBack) Kind() string         { return "TakeBack" }
+func (ClearAway) Kind() string        { return "ClearAway" }
+func (Unlist) Kind() string           { return "Unlist" }
 func (AcceptACL) Kind() string        { return "AcceptACL" }
 func (LoadACL) Kind() string          { return "LoadACL" }
 func (RegainAccess) Kind() string     { return "RegainAccess" }

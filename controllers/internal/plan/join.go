@@ -192,5 +192,9 @@ func (p *planner) awaitSync(m, primary *model.Member) {
 			m.Name, m.Report.Version, primary.Name, primary.Report.Version)
 		return
 	}
+	if primary.Report.Full {
+		p.blocked("%s cannot sync from %s, which is full: clients hold every connection that maxclients allows", m.Name, primary.Name)
+		return
+	}
 	p.wait("%s is syncing from %s", m.Name, primary.Name)
 }

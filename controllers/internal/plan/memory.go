@@ -8,6 +8,7 @@ import (
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/settings"
 )
 
 // evictionSlack evicts a little more than it must, since clients keep writing.
@@ -41,7 +42,7 @@ func shortages(moves []Move) []shortage {
 		i, known := index[move.To]
 		if !known {
 			i, index[move.To] = len(all), len(all)
-			all = append(all, shortage{holder: move.To, capacity: model.Capacity(move.To.Template())})
+			all = append(all, shortage{holder: move.To, capacity: move.To.Budget.Capacity()})
 		}
 		all[i].givers = append(all[i].givers, move.From)
 		all[i].incoming += move.From.Weight(move.Slots)
@@ -54,7 +55,11 @@ func (p *planner) smallerAfterRoll(primary *model.Member) int64 {
 	if primary.Outdated == "" || p.Hold != "" || !primary.IsUp() {
 		return 0
 	}
-	now, next := model.Capacity(primary.Template()), model.Capacity(p.Desired.Template)
+	var injected int64
+	if primary.Template().Memory == "" {
+		injected = primary.Budget.Limit
+	}
+	now, next := primary.Budget.Capacity(), model.BudgetOf(p.Desired.Template, injected).Capacity()
 	if now != 0 && next >= now {
 		return 0
 	}
@@ -117,7 +122,7 @@ func (p *planner) makeRoom() {
 			case kept <= 0:
 				p.blocked("%s, even with no keys", s)
 				return
-			case m.Report.Settings[admin.EvictionPolicy] == "noeviction":
+			case m.Report.Settings[admin.EvictionPolicy] == settings.NoEviction:
 				p.blocked("%s, and maxmemory-policy noeviction evicts nothing", s)
 				return
 			case current > 0 && memory.Used > current+current/50:

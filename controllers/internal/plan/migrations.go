@@ -130,6 +130,8 @@ func (p *planner) moveSlots() {
 	case p.Hold != "":
 		p.blocked("%s slots have to move, but %s", tried.Subject, p.Hold)
 	case len(r.overfull) > 0:
+	case len(r.ready) == 0 && r.cramped != nil:
+		p.blocked("%s has no room to send slots: %s; %s", r.cramped.Name, describePeak(r.cramped, 0), memoryRemedy)
 	case len(r.ready) == 0:
 		// Members that are starting or syncing have waits of their own.
 		p.decision.Poll = p.decision.Poll || !r.stuck && model.First(p.Members, hopeful) == nil
@@ -188,7 +190,8 @@ func (p *planner) startMigrations(tried v1alpha1.Timer) {
 	if tried.Attempts > 0 {
 		reason += "; last time: " + p.migrationFailure(tried)
 	}
-	p.act(Step{Action: MoveSlots{moves}, Members: slices.Compact(sources), Reason: reason, attempts: []v1alpha1.Timer{p.another(tried)}})
+	tried.Error = ""
+	p.act(Step{Action: MoveSlots{moves, p.mayEvict()}, Members: slices.Compact(sources), Reason: reason, attempts: []v1alpha1.Timer{p.another(tried)}})
 }
 
 // migrationFailure finds out why the last batch failed. Of its two ends, one usually knows the
@@ -202,7 +205,7 @@ func (p *planner) migrationFailure(tried v1alpha1.Timer) string {
 				continue
 			}
 			if m.Migrations[i].State == admin.MigrationCancelled {
-				return "the migration was cancelled"
+				return cmp.Or(tried.Error, "the migration was cancelled")
 			}
 			cause, _, refers := strings.Cut(m.Migrations[i].Message, ". Check CLUSTER")
 			if vague = cause; !refers {

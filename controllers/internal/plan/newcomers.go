@@ -24,7 +24,7 @@ func (p *planner) starts(shard int) v1alpha1.Timer { return p.recall(shardKey("s
 
 func (p *planner) failedStart(m *model.Member) v1alpha1.Timer {
 	record := p.another(p.starts(m.Shard.Index))
-	record.Subject, record.Error = templateID(m.Template()), m.Trouble
+	record.Subject, record.Error = templateID(m.Template()), cmp.Or(m.Trouble, p.unfit[m])
 	return record
 }
 
@@ -101,15 +101,36 @@ func (p *planner) restoreReplicas() {
 
 // startPods gives a pod to each member that has never had one, and says what keeps pods from running.
 func (p *planner) startPods() {
-	unborn := model.Where(p.Members, func(m *model.Member) bool { return m.Health == model.Unborn && m.Present() })
+	unborn := model.Where(p.Members, func(m *model.Member) bool { return m.Health == model.Unborn && m.Present() && !p.unwanted(m) })
 	if len(unborn) > 0 && p.Keys.Complete() {
 		p.act(Step{Action: StartPods{}, Members: unborn, Reason: "no pod yet for " + names(unborn)})
 	}
 	for _, m := range p.Members {
 		if m.Present() && !m.Started() {
-			p.awaitStart(m, p.starts(m.Shard.Index))
+			p.awaitStart(m)
 		}
 	}
+	for _, r := range p.rosters {
+		p.reportFailedStarts(r)
+	}
+}
+
+// reportFailedStarts keeps the cause in status between attempts too, until a new member works or none is needed.
+func (p *planner) reportFailedStarts(r *roster) {
+	stored := model.FindTimer(p.Cluster, shardKey("start", r.Index))
+	if stored == nil || stored.Attempts < 2 || p.Desired == nil || !failedLast(*stored, p.Desired) && !failedLast(*stored, p.Proven) {
+		return
+	}
+	trying := model.First(r.Members, (*model.Member).Joining) != nil
+	if trying || len(r.present) < p.Size() || len(r.present) == p.Size() && p.nextToGo(r.present) != nil {
+		p.blocked("shard %d: new members keep failing: %s", r.Index, p.starts(r.Index).Error)
+	}
+}
+
+// unwanted reports whether the member was added for a shard that is no longer asked for, and has yet to join anything.
+func (p *planner) unwanted(m *model.Member) bool {
+	r := p.rosterOf(m.Shard)
+	return r.leaving && !r.kept() && (p.Hold == "" || !p.Seeded) && (m.ID == "" && m.Joining() || m.IsUp() && m.Alone() && !admitted(m))
 }
 
 // discardNewcomers withdraws members that hold no data, when another would do better.
@@ -117,11 +138,11 @@ func (p *planner) discardNewcomers() {
 	var removed, retired batch
 	for _, r := range p.rosters {
 		for _, m := range r.present {
-			if !m.Joining() {
+			if !m.Joining() && !p.unwanted(m) {
 				continue
 			}
 			record := p.starts(r.Index)
-			if !m.Empty() || m.Leads() {
+			if !m.Empty() || m.Leads() && !p.unwanted(m) {
 				continue
 			}
 			into := &removed
@@ -130,6 +151,8 @@ func (p *planner) discardNewcomers() {
 			}
 			if why := p.obsolete(m); why != "" {
 				into.add(m, m.Name+" holds no data, and "+why)
+			} else if why := p.unfit[m]; why != "" && !m.Line.Replica {
+				into.add(m, m.Name+" is withdrawn: "+why, p.failedStart(m))
 			} else if !m.Started() && m.Trouble != "" && p.worthAnotherTry(r, m, record) {
 				into.add(m, m.Name+" is withdrawn: "+m.Trouble, p.failedStart(m))
 			}
@@ -140,6 +163,9 @@ func (p *planner) discardNewcomers() {
 }
 
 func (p *planner) obsolete(m *model.Member) string {
+	if p.unwanted(m) {
+		return "its shard is no longer wanted"
+	}
 	if p.Desired != nil && m.Outdated != "" && !p.Desired.Built(m) && !p.Proven.Built(m) {
 		return "is outdated: " + m.Outdated
 	}
@@ -149,13 +175,10 @@ func (p *planner) obsolete(m *model.Member) string {
 	return ""
 }
 
-func (p *planner) awaitStart(m *model.Member, record v1alpha1.Timer) {
-	switch {
-	case m.Trouble != "":
+func (p *planner) awaitStart(m *model.Member) {
+	if m.Trouble != "" {
 		p.blocked("%s cannot start: %s", m.Name, m.Trouble)
-	case record.Attempts > 1 && record.Subject == templateID(m.Template()):
-		p.blocked("shard %d: new members keep failing: %s", m.Shard.Index, record.Error)
-	default:
+	} else {
 		p.await("%s is starting", m.Name)
 	}
 }
@@ -176,7 +199,7 @@ func (p *planner) worthAnotherTry(r *roster, m *model.Member, record v1alpha1.Ti
 		blueprint = p.Proven
 	}
 	// A successor that stalls a roll harms nothing, until its place is needed for healing.
-	needed := len(others) < p.Size() || going != nil && going.Evicted != ""
+	needed := len(others) < p.Size() || going != nil && p.causeOf(going) == evicted
 	otherTemplate := p.Desired != p.Proven && (needed || blueprint == p.Proven)
 	if otherTemplate && blueprint == p.Desired && !failedLast(record, p.Proven) {
 		return true

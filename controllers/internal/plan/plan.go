@@ -16,15 +16,19 @@ var rules = []struct {
 	name   string
 	decide func(*planner)
 }{
+	// Nothing is decided on part of the members.
+	{"take-back", (*planner).takeBack},
 	// Every slot has a working primary.
 	{"promote-replica", (*planner).promoteReplicas},
 	{"rescue-primary", (*planner).rescuePrimaries},
+	{"guard-memory", (*planner).guardMemory},
 	{"call-off-meeting", (*planner).callOffMeetings},
 	{"assign-slots", (*planner).assignSlots},
 	{"restart-slots", (*planner).restartSlots},
 	{"regain-access", (*planner).regainAccess},
 
 	// Every shard has its replicas.
+	{"grow-primary", (*planner).growPrimaries},
 	{"tune", (*planner).tune},
 	{"meet", (*planner).meet},
 	{"spread-slot-map", (*planner).spreadSlotMap},
@@ -35,6 +39,7 @@ var rules = []struct {
 	{model.StartPodsTimer, (*planner).startPods},
 	{"restore-replicas", (*planner).restoreReplicas},
 	{"finish-leaving", (*planner).finishLeaving},
+	{"shut-out", (*planner).shutOut},
 
 	// Changes in place, which go on while planned changes are held.
 	{"try-acl", (*planner).tryACL},
@@ -95,6 +100,12 @@ type Decision struct {
 	Wait Step
 	// Poll is true if Valkey is worth asking again soon.
 	Poll bool
+	// Vigilant is true while a fork runs that may have to be stopped at short notice.
+	Vigilant bool
+	// Watched is the next pass's Watch.Since.
+	Watched map[string]time.Time
+	// Loss is one that has come to light, whatever the action.
+	Loss *v1alpha1.DataLoss
 	// Wake is the next time at which a timer could change the decision, or zero.
 	Wake time.Time
 
@@ -113,7 +124,9 @@ func Next(s *model.Snapshot) Decision {
 	p.assess()
 	for _, rule := range rules {
 		p.rule = rule.name
-		rule.decide(p)
+		if rule.decide(p); p.halted {
+			break
+		}
 	}
 	p.decision.Timers = merged(p.kept, p.decision.Step.attempts...)
 	return p.decision
@@ -135,12 +148,21 @@ type planner struct {
 	someUnnamed bool
 	// surging is true once a rule has asked for a successor: there is one at a time.
 	surging bool
+	// halted is true if no further rule may decide.
+	halted bool
+	// unfit says why members that answer have to be replaced all the same.
+	unfit map[*model.Member]string
+	// unreadyForNow is one that will be unfit unless its pod turns ready.
+	unreadyForNow *model.Member
 }
 
 // assess works out what several rules depend on.
 func (p *planner) assess() {
 	p.takeRosters()
 	p.findOrphans()
+	p.findUnfit()
+	p.assessSyncs()
+	p.trackLag()
 	p.assessReshape()
 	p.someUnnamed = model.First(p.Members, func(m *model.Member) bool { return m.ID != "" && !hasName(m) }) != nil
 }

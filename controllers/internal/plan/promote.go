@@ -82,6 +82,10 @@ func (p *planner) copiesOf(primary *model.Member) []*model.Member {
 			return false
 		}
 		followed := model.First(p.Members, m.Follows)
+		// It holds no more than a sibling that took over with no slot, and would win as little.
+		if followed.IsUp() && !followed.Line.Replica && len(followed.Line.Slots) == 0 && m.Report.Replication.LinkUp {
+			return false
+		}
 		return m.Follows(primary) || primary.Leads() && (followed == nil || followed.Shard == m.Shard && !followed.Owns())
 	})
 }
@@ -119,7 +123,8 @@ func (p *planner) promotion(primary *model.Member, copies []*model.Member, attem
 			cmp.Compare(p.primariesIn(a.Zone, shard), p.primariesIn(b.Zone, shard)),
 		)
 	})
-	if canVote && attempts < votesBeforeTakeover {
+	// Attempts may be from an earlier outage, so the time that they take must have been seen to pass too.
+	if canVote && (!p.lasted(shardKey("votes", shard.Index), primary.Name, votesBeforeTakeover*betweenPromotions.most) || attempts < votesBeforeTakeover) {
 		return Promotion{Replica: heir, Mode: admin.Force}, true
 	}
 	if primary.Health == model.Unreachable || !p.safeToTakeOver(heir, unheard) {

@@ -25,7 +25,7 @@ const (
 
 func (p *planner) causeOf(m *model.Member) cause {
 	switch {
-	case m.Evicted != "":
+	case p.mustMove(m) != "":
 		return evicted
 	case m.Outdated != "" && p.Hold == "":
 		return outdated
@@ -36,7 +36,7 @@ func (p *planner) causeOf(m *model.Member) cause {
 func (p *planner) whyGo(m *model.Member) string {
 	switch p.causeOf(m) {
 	case evicted:
-		return m.Evicted
+		return p.mustMove(m)
 	case outdated:
 		return m.Outdated
 	default:
@@ -175,21 +175,24 @@ func (p *planner) inMotion(skipStuck bool) *roster {
 
 func (p *planner) whole(r *roster) bool { return len(r.present) == p.Size() && r.Copies() == p.Size() }
 
-// drainNodes moves members off Nodes that are about to go.
+// drainNodes moves members off Nodes that are about to go, and out of pods that stay unready.
 func (p *planner) drainNodes() {
 	p.shed(evicted)
 	for _, r := range p.rosters {
-		if model.First(r.present, func(m *model.Member) bool { return m.Evicted != "" }) == nil || !r.kept() {
+		if model.First(r.present, func(m *model.Member) bool { return p.causeOf(m) == evicted }) == nil || !r.kept() {
 			continue
 		}
 		m := p.nextToGo(r.present)
-		p.await("%s has to move: %s", m.Name, m.Evicted)
+		p.await("%s has to move: %s", m.Name, p.mustMove(m))
 		if !p.Seeded || len(r.present) != p.Size() || !r.Primary.IsUp() || p.surging || p.inMotion(true) != nil || !p.canBuild() {
 			continue
 		}
 		if blueprint := p.forHealing(r.Index); p.mayAdd(r.Index, blueprint) {
-			p.succeed(r, m, blueprint, p.pick(r.Index, p.aims(blueprint, r.present, m)), m.Evicted)
+			p.succeed(r, m, blueprint, p.pick(r.Index, p.aims(blueprint, r.present, m)), p.mustMove(m))
 		}
+	}
+	if m := p.unreadyForNow; m != nil {
+		p.await("%s answers, but its pod is not ready", m.Name)
 	}
 }
 

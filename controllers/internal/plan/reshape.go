@@ -22,6 +22,8 @@ type reshape struct {
 	// unready says why the first of the others cannot; stuck, that it will not by itself.
 	unready string
 	stuck   bool
+	// cramped is a giver that has no room to fork.
+	cramped *model.Member
 	// overfull are the primaries that the moves would not fit into.
 	overfull []shortage
 	jobs     []job
@@ -58,11 +60,13 @@ func (p *planner) assessReshape() {
 		r.epochs = newEpochs(p.Members)
 	}
 	for _, move := range r.moves {
-		if why := p.unready(move); why == "" {
+		if move.From.Overflows(0) {
+			r.cramped, r.stuck = move.From, true
+		} else if why := p.unready(move); why == "" {
 			r.ready = append(r.ready, move)
 		} else if r.unready == "" {
 			r.unready = why
-			r.stuck = move.To.Shard.Copies() < p.Size() && (p.starts(move.To.Shard.Index).Attempts > 0 ||
+			r.stuck = r.stuck || move.To.Shard.Copies() < p.Size() && (p.starts(move.To.Shard.Index).Attempts > 0 ||
 				model.First(move.To.Shard.Members, func(m *model.Member) bool { return m.Trouble != "" }) != nil)
 		}
 	}

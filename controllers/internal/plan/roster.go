@@ -17,6 +17,7 @@ type roster struct {
 	wanted, leaving bool
 	// awaited is true while its slots wait for a lost copy; abandoned, once they no longer do.
 	awaited, abandoned bool
+	syncs              syncs
 }
 
 func (r *roster) slotCount() int {

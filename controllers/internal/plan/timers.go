@@ -33,8 +33,13 @@ func (p *planner) recall(key string) v1alpha1.Timer {
 	if timer == nil {
 		return v1alpha1.Timer{Key: key}
 	}
-	p.kept = append(p.kept, *timer)
-	return *timer
+	kept := *timer
+	// It was set by a clock that was ahead, and must not hold things up until ours gets there.
+	if kept.Time.After(p.Now) {
+		kept.Time = p.stamp()
+	}
+	p.kept = append(p.kept, kept)
+	return kept
 }
 
 // attempts returns the attempts made so far at subject.
@@ -59,18 +64,39 @@ func (p *planner) due(timer v1alpha1.Timer, wait backoff) bool {
 
 // lasted reports whether every pass for the given time has asked about this key and subject.
 func (p *planner) lasted(key, subject string, patience time.Duration) bool {
+	return p.reached(p.firstSeen(key, subject).Add(patience))
+}
+
+// firstSeen is from when every pass has asked about this key and subject, both by status and by
+// this operator's own watch. Status alone says nothing of the time when no operator looked.
+func (p *planner) firstSeen(key, subject string) time.Time {
 	timer := p.attempts(key, subject)
 	if timer.Time.IsZero() {
 		timer.Time = p.stamp()
 		p.kept = append(p.kept, timer)
 	}
-	return p.reached(timer.Time.Add(patience))
+	since, watched := p.Watch.Since[key]
+	if !watched {
+		since = p.stamp().Time
+	}
+	if p.decision.Watched == nil {
+		p.decision.Watched = map[string]time.Time{}
+	}
+	p.decision.Watched[key] = since
+	return later(since, timer.Time.Time)
 }
 
-// within reports whether the last attempt with this key was made less than span ago.
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// within reports whether the last attempt with this key may have been made less than span ago.
 func (p *planner) within(key string, span time.Duration) bool {
 	timer := model.FindTimer(p.Cluster, key)
-	if timer == nil || timer.Attempts == 0 || p.reached(timer.Time.Add(span)) {
+	if timer == nil || timer.Attempts == 0 || p.reached(later(timer.Time.Time, p.Watch.Began).Add(span)) {
 		return false
 	}
 	p.recall(key)

@@ -10,7 +10,7 @@ import (
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
-	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/settings"
 )
 
 const (
@@ -32,7 +32,7 @@ func (p *planner) tune() {
 		password = p.Keys.Replication.Wanted
 	}
 	for _, m := range p.Members {
-		if !m.IsUp() || m.Report.Loading {
+		if !m.IsUp() || m.Report.Loading || p.unwanted(m) {
 			continue
 		}
 		if !admitted(m) && p.squats(m) {
@@ -60,16 +60,23 @@ func (p *planner) mistuned(m *model.Member, password string) map[admin.Setting]s
 	var changes map[admin.Setting]string
 	live := m.Report.Settings
 	want := func(name admin.Setting, value string) {
-		if live[name] != value {
+		if now, reported := live[name]; reported && now != value {
 			if changes == nil {
 				changes = map[admin.Setting]string{}
 			}
 			changes[name] = value
 		}
 	}
-	if !admitted(m) {
+	if m.Leads() && p.rosterOf(m.Shard).syncs.held {
+		want(admin.SyncDelay, settings.HeldSyncDelay)
+		want(admin.DisklessSync, "yes")
+	} else if !admitted(m) || live[admin.SyncDelay] == settings.HeldSyncDelay {
 		want(admin.SyncDelay, configured(m, admin.SyncDelay, "0"))
 		want(admin.DisklessSync, configured(m, admin.DisklessSync, "yes"))
+	}
+	// Pods of older releases were not told their address.
+	if live[admin.AnnounceIP] == "" {
+		want(admin.AnnounceIP, m.Addr.Addr().String())
 	}
 	if live[admin.PrimaryAuth] != p.Keys.Replication.Wanted {
 		want(admin.PrimaryAuth, password)
@@ -85,9 +92,7 @@ func (p *planner) mistuned(m *model.Member, password string) map[admin.Setting]s
 	} else if err == nil && live[admin.IOThreads] != strconv.Itoa(threads) && p.Served() {
 		want(admin.IOThreads, strconv.Itoa(threads))
 	}
-	if limit, ok := render.ParseMemory(configured(m, admin.MaxMemory, "0")); ok && liveLimit(m) != limit && !p.shrinking(m) {
-		want(admin.MaxMemory, strconv.FormatInt(limit, 10))
-	}
+	p.tuneMemory(m, want)
 	return changes
 }
 

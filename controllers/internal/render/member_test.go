@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -62,14 +63,16 @@ func (h *host) start(t tester, node *v1.ValkeyNode, files map[string]string) (*m
 		g.Expect(os.MkdirAll(root+mount.MountPath, 0o700)).To(Succeed())
 	}
 	writeFile(t, root, aclPath, render.ACLFile(openUsers(t), passwords).Text)
-	writeFile(t, root, m.container.Command[1], m.rooted(render.Conf(node).Data[render.ConfKey]))
+	writeFile(t, root, m.container.Args[1], m.rooted(render.Conf(node).Data[render.ConfKey]))
 	for path, text := range files {
 		writeFile(t, root, path, text)
 	}
 	h.used++
+	args := append([]string{root + m.container.Args[1]}, m.container.Args[2:]...)
+	args[slices.Index(args, "$(POD_IP)")] = h.subnet.Addr(h.used).String()
 	m.Server, err = valkeyproc.Start(valkeyproc.Spec{
 		Bin: h.bin, Addr: h.subnet.Addr(h.used), Dir: root + m.container.WorkingDir,
-		Args: append([]string{root + m.container.Command[1]}, m.container.Command[2:]...),
+		Args: args,
 	})
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(m.Kill)

@@ -57,11 +57,3 @@ func NodeName(cluster *v1.ValkeyCluster, serial int64) string {
 func announcesHostname(template *v1.MemberTemplate) bool {
 	return template.Networking != nil && template.Networking.PreferredEndpointType == v1.EndpointHostname
 }
-
-// MaxMemory returns the bytes that a member of this template gets as maxmemory. 0 means no limit.
-func MaxMemory(template *v1.MemberTemplate) int64 {
-	return settings.MaxMemory(template.ConfigSettings, template.Memory)
-}
-
-// ParseMemory reads a size as Valkey writes it, such as 512mb.
-func ParseMemory(valkeyValue string) (int64, bool) { return settings.ParseMemory(valkeyValue) }

@@ -10,7 +10,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	v1 "github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/settings"
 	"github.com/valkeyoperator/valkey-operator/internal/kubetest"
 )
 
@@ -94,12 +96,12 @@ func TestMaxMemory(t *testing.T) {
 		`{configSettings: {maxmemory: 5m}}`:               5e6,
 	} {
 		node := newNode(newCluster(), template, nil)
-		g.Expect(render.MaxMemory(&node.Spec.MemberTemplate)).To(Equal(want), template)
-		rendered, _ := render.ParseMemory(node.Spec.ValkeySettings["maxmemory"])
+		g.Expect(model.BudgetOf(&node.Spec.MemberTemplate, 0).MaxMemory).To(Equal(want), template)
+		rendered, _ := settings.ParseMemory(node.Spec.ValkeySettings["maxmemory"])
 		g.Expect(rendered).To(Equal(want), template)
 	}
 	for _, value := range []string{"", "mb", "1Gi", "-1", "1.5gb", "1 gb", "9999999999gb"} {
-		_, ok := render.ParseMemory(value)
+		_, ok := settings.ParseMemory(value)
 		g.Expect(ok).To(BeFalse(), value)
 	}
 }

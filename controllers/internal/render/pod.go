@@ -16,7 +16,8 @@ import (
 const ContainerName = "valkey"
 
 const (
-	confDir = "/etc/valkey/config"
+	confDir       = "/etc/valkey/config"
+	podIPVariable = "POD_IP"
 	// valkeyID is the user and group that the official image has for the server.
 	valkeyID = 999
 	// handOverSeconds keeps a deleted primary running while the operator fails it over.
@@ -77,11 +78,17 @@ func server(node *v1.ValkeyNode, mounts []corev1.VolumeMount) corev1.Container {
 		Image: node.Spec.Image,
 		// A replica keeps dialling its dead primary's address. The delay keeps a newcomer that was given
 		// that address from sending it an empty snapshot. The operator lifts it when it admits the member.
-		Command: []string{
+		// Command would bypass the image's entry point, with its init process and a bundle's modules.
+		Args: []string{
 			"valkey-server", confDir + "/" + ConfKey,
 			"--" + string(admin.DisklessSync), "yes",
-			"--" + string(admin.SyncDelay), "3600",
+			"--" + string(admin.SyncDelay), settings.HeldSyncDelay,
+			// Otherwise a member that is alone has no address, and one behind a mesh gets the proxy's.
+			"--" + string(admin.AnnounceIP), "$(" + podIPVariable + ")",
 		},
+		Env: []corev1.EnvVar{{Name: podIPVariable, ValueFrom: &corev1.EnvVarSource{
+			FieldRef: &corev1.ObjectFieldSelector{APIVersion: "v1", FieldPath: "status.podIP"},
+		}}},
 		WorkingDir: settings.DataDir,
 		Ports: []corev1.ContainerPort{
 			{Name: clientPortName, ContainerPort: admin.ClientPort, Protocol: corev1.ProtocolTCP},
@@ -93,7 +100,7 @@ func server(node *v1.ValkeyNode, mounts []corev1.VolumeMount) corev1.Container {
 		Lifecycle: &corev1.Lifecycle{
 			PreStop: &corev1.LifecycleHandler{Sleep: &corev1.SleepAction{Seconds: handOverSeconds}},
 		},
-		// The end of the log says which setting a server refused, and the cluster's status repeats it.
+		// The end of the log says why a server did not start, and the cluster's status repeats it.
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		SecurityContext:          containerSecurity(),
 	}

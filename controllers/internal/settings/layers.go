@@ -15,6 +15,12 @@ const (
 	TLSDir  = "/etc/valkey/tls"
 )
 
+// HeldSyncDelay is the repl-diskless-sync-delay under which a member starts no full sync.
+const HeldSyncDelay = "3600"
+
+// NoEviction is the maxmemory-policy under which a member refuses writes instead of dropping keys.
+const NoEviction = "noeviction"
+
 // defaults apply unless a config says otherwise.
 var defaults = map[string]string{
 	"cluster-node-timeout":          "5000",
@@ -100,13 +106,17 @@ func Owned(name string) bool {
 func WithDefaults(configured map[string]string, memoryLimit string) map[string]string {
 	all := make(map[string]string, len(defaults)+len(configured)+len(forced)+len(forcedWithTLS))
 	maps.Copy(all, defaults)
-	if bytes := MaxMemory(nil, memoryLimit); bytes > 0 {
-		all[maxMemory] = strconv.FormatInt(bytes, 10)
+	budget := NewBudget(configured, Bytes(memoryLimit), Bytes(memoryLimit))
+	if budget.MaxMemory > 0 {
+		all[maxMemory] = strconv.FormatInt(budget.MaxMemory, 10)
 	}
 	for name, value := range configured {
 		if !Owned(name) {
 			all[name] = value
 		}
+	}
+	for name, value := range budget.ForSyncs(configured) {
+		all[string(name)] = value
 	}
 	return all
 }

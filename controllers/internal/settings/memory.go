@@ -27,19 +27,8 @@ func ParseMemory(value string) (int64, bool) {
 	return count * unit, true
 }
 
-// MaxMemory returns the maxmemory, in bytes, of a member with these settings and this memory limit. 0 means none.
-func MaxMemory(configured map[string]string, limit string) int64 {
-	if value, set := configured[maxMemory]; set {
-		bytes, _ := ParseMemory(value)
-		return bytes
-	}
-	if limit == "" {
-		return 0
-	}
-	quantity, err := resource.ParseQuantity(limit)
-	if err != nil {
-		return 0
-	}
-	// The last quarter is for forks, buffers and fragmentation.
-	return quantity.Value() / 4 * 3
+// Bytes reads a Kubernetes quantity. One that is unset is 0.
+func Bytes(quantity string) int64 {
+	parsed, _ := resource.ParseQuantity(quantity)
+	return parsed.Value()
 }

@@ -12,7 +12,7 @@ type Notice struct {
 	Warning         bool
 }
 
-// DataLoss is the reason of the notice that slots had to start empty.
+// DataLoss is the reason of the notice that data is known to be lost.
 const DataLoss = "DataLoss"
 
 // Notices lists what is news in the status after.
@@ -22,7 +22,7 @@ func Notices(before, after *v1alpha1.ValkeyClusterStatus) []Notice {
 		notices = append(notices, Notice{Reason: "Formed", Message: "every slot is served, and every replica is synced"})
 	}
 	if loss := after.LastDataLoss; loss != before.LastDataLoss && loss != nil {
-		notices = append(notices, Notice{DataLoss, "the data of slots " + loss.Slots + " is lost: " + loss.Reason, true})
+		notices = append(notices, Notice{DataLoss, "data of slots " + loss.Slots + " is lost: " + loss.Reason, true})
 	}
 	for _, c := range after.Conditions {
 		if old := meta.FindStatusCondition(before.Conditions, c.Type); old != nil && old.Reason == c.Reason {

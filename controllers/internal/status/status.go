@@ -32,7 +32,7 @@ func Of(s *model.Snapshot, decision *plan.Decision, upkeep string) v1alpha1.Valk
 		Endpoint:           net.JoinHostPort(render.ServiceHost(s.Cluster, menu.ClusterDomain(s.Cluster)), strconv.Itoa(admin.ClientPort)),
 		Members:            int32(model.Count(s.Members, (*model.Member).Present)),
 		UpToDateMembers:    int32(model.Count(s.Members, func(m *model.Member) bool { return m.Present() && m.Outdated == "" })),
-		LastDataLoss:       cmp.Or(decision.Step.Loss, old.LastDataLoss),
+		LastDataLoss:       cmp.Or(decision.Step.Loss, decision.Loss, old.LastDataLoss),
 		Failover:           decision.Failover,
 		RotateCredentials:  decision.RotateCredentials,
 		MemberTemplate:     template(s),
@@ -58,10 +58,7 @@ func Of(s *model.Snapshot, decision *plan.Decision, upkeep string) v1alpha1.Valk
 		acl.reason == reasonApplying || model.First(s.Owners, unready) != nil)
 	progressing, resolved := progressing(s, decision, upkeep, forming), resolved(s)
 	for _, c := range []condition{ready, degraded, progressing, resolved, acl, tls, zoneResilient(s)} {
-		meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-			Type: c.kind, Status: c.status, Reason: c.reason, Message: clip(c.message),
-			ObservedGeneration: s.Cluster.Generation, LastTransitionTime: metav1.NewTime(s.Now.Truncate(time.Second)),
-		})
+		c.setIn(&status, s.Now)
 	}
 
 	status.State = v1alpha1.StateActive
@@ -74,10 +71,35 @@ func Of(s *model.Snapshot, decision *plan.Decision, upkeep string) v1alpha1.Valk
 	case progressing.holds():
 		status.Message = progressing.message
 	default:
-		status.Message = firstProblem(ready, resolved, acl, tls)
+		status.Message = cmp.Or(firstProblem(ready, resolved, acl, tls), fullMembers(s))
 	}
 	status.Message = clip(status.Message)
 	return status
+}
+
+// Deleting returns the status of a cluster that is being deleted.
+func Deleting(cluster *v1alpha1.ValkeyCluster, now time.Time) v1alpha1.ValkeyClusterStatus {
+	status := cluster.Status
+	status.Message, status.ObservedGeneration, status.Conditions = "the cluster is being deleted", cluster.Generation, slices.Clone(status.Conditions)
+	for _, c := range []condition{no(v1alpha1.ConditionReady, "Deleting", status.Message), yes(v1alpha1.ConditionProgressing, "Deleting", status.Message)} {
+		c.setIn(&status, now)
+	}
+	return status
+}
+
+func (c condition) setIn(status *v1alpha1.ValkeyClusterStatus, now time.Time) {
+	meta.SetStatusCondition(&status.Conditions, metav1.Condition{
+		Type: c.kind, Status: c.status, Reason: c.reason, Message: clip(c.message),
+		ObservedGeneration: status.ObservedGeneration, LastTransitionTime: metav1.NewTime(now.Truncate(time.Second)),
+	})
+}
+
+// fullMembers names a member that still answers the operator, but turns new clients away.
+func fullMembers(s *model.Snapshot) string {
+	if m := model.First(s.Members, func(m *model.Member) bool { return m.IsUp() && m.Report.Full }); m != nil {
+		return m.Name + " is full: clients hold every connection that maxclients allows"
+	}
+	return ""
 }
 
 func template(s *model.Snapshot) *v1alpha1.MemberTemplate {

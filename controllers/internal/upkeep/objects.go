@@ -2,7 +2,6 @@ package upkeep
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,42 +16,67 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
-// MendData gives a ConfigMap the data of want, and reports whether that changed it.
-func MendData(into, want *corev1.ConfigMap) bool {
-	changed := !maps.Equal(into.Data, want.Data)
-	into.Data = want.Data
+// Each mend puts right the fields that the operator sets. What a policy or a person has added stays.
+
+func mendData(into, want *corev1.ConfigMap) (changed bool) {
+	into.Data, changed = overlay(into.Data, want.Data)
 	return changed
 }
 
-func (k *keeper) aclFile() {
-	text, have := k.Keys.ACL.Text, k.Objects.ACL
-	if text == "" {
+func mendService(into, want *corev1.Service) (changed bool) {
+	spec := &into.Spec
+	spec.Selector, changed = overlay(spec.Selector, want.Spec.Selector)
+	for _, port := range want.Spec.Ports {
+		isIt := func(p corev1.ServicePort) bool {
+			return p.Name == port.Name || p.Port == port.Port && p.Protocol == port.Protocol
+		}
+		if i := slices.IndexFunc(spec.Ports, isIt); i < 0 || !equality.Semantic.DeepEqual(spec.Ports[i], port) {
+			spec.Ports, changed = append(slices.DeleteFunc(spec.Ports, isIt), port), true
+		}
+	}
+	// It would send clients to empty newcomers.
+	changed = changed || spec.PublishNotReadyAddresses
+	spec.PublishNotReadyAddresses = false
+	return changed
+}
+
+func mendBudget(into, want *policyv1.PodDisruptionBudget) bool {
+	spec, before := &into.Spec, into.Spec
+	spec.MinAvailable, spec.MaxUnavailable, spec.Selector = want.Spec.MinAvailable, nil, want.Spec.Selector
+	return !equality.Semantic.DeepEqual(before, *spec)
+}
+
+// EnsureConf puts a member's valkey.conf in place.
+func EnsureConf(ctx context.Context, api kube.API, node *v1alpha1.ValkeyNode) error {
+	_, err := ensure(ctx, api, node, render.Conf(node), mendData)
+	return err
+}
+
+// ownPod gives the pod of a member that was taken back its owner.
+func (k *keeper) ownPod(m *model.Member) {
+	if m.Pod == nil || m.Terminating || metav1.IsControlledBy(m.Pod, m.Node) {
 		return
 	}
-	if have != nil && have.Data[render.ACLKey] != text {
-		have = nil
+	before, after := m.Pod, m.Pod.DeepCopy()
+	SetController(after, render.Conf(m.Node).OwnerReferences[0])
+	k.due.Objects = append(k.due.Objects, func(ctx context.Context, api kube.API) error { return api.Patch(ctx, before, after) })
+}
+
+func (k *keeper) aclFile() {
+	if text := k.Keys.ACL.Text; text != "" {
+		keep(k, k.Objects.ACL, k.Cluster, func() *corev1.ConfigMap { return render.ACLConfigMap(k.Cluster, text) }, mendData)
 	}
-	keep(k, have, k.Cluster, func() *corev1.ConfigMap { return render.ACLConfigMap(k.Cluster, text) }, MendData)
 }
 
 func (k *keeper) conf(m *model.Member) {
 	if m.Pod != nil && m.Present() {
 		node := m.Node
-		keep(k, k.Objects.ConfigMaps[render.ConfigName(m.Name)], node, func() *corev1.ConfigMap { return render.Conf(node) }, MendData)
+		keep(k, k.Objects.ConfigMaps[render.ConfigName(m.Name)], node, func() *corev1.ConfigMap { return render.Conf(node) }, mendData)
 	}
 }
 
 func (k *keeper) service() {
-	keep(k, k.Objects.Service, k.Cluster, func() *corev1.Service { return render.Service(k.Cluster) }, func(into, want *corev1.Service) bool {
-		samePort := func(a, b corev1.ServicePort) bool {
-			return a.Name == b.Name && a.Port == b.Port && a.TargetPort == b.TargetPort && equality.Semantic.DeepEqual(a.AppProtocol, b.AppProtocol)
-		}
-		spec := &into.Spec
-		changed := !maps.Equal(spec.Selector, want.Spec.Selector) || !slices.EqualFunc(spec.Ports, want.Spec.Ports, samePort) ||
-			spec.PublishNotReadyAddresses != want.Spec.PublishNotReadyAddresses
-		spec.Selector, spec.Ports, spec.PublishNotReadyAddresses = want.Spec.Selector, want.Spec.Ports, want.Spec.PublishNotReadyAddresses
-		return changed
-	})
+	keep(k, k.Objects.Service, k.Cluster, func() *corev1.Service { return render.Service(k.Cluster) }, mendService)
 }
 
 func (k *keeper) budgets() {
@@ -62,16 +86,12 @@ func (k *keeper) budgets() {
 	}
 	for _, shard := range k.Shards {
 		name := render.BudgetName(k.Cluster.Name, shard.Index)
-		keep(k, unclaimed[name], k.Cluster, func() *policyv1.PodDisruptionBudget { return render.Budget(k.Cluster, shard.Index, k.Replicas) },
-			func(into, want *policyv1.PodDisruptionBudget) bool {
-				changed := !equality.Semantic.DeepEqual(into.Spec, want.Spec)
-				into.Spec = want.Spec
-				return changed
-			})
+		keep(k, unclaimed[name], k.Cluster, func() *policyv1.PodDisruptionBudget { return render.Budget(k.Cluster, shard.Index, k.Replicas) }, mendBudget)
 		delete(unclaimed, name)
 	}
 	for _, budget := range k.Objects.Budgets {
-		if unclaimed[budget.Name] != nil && metav1.IsControlledBy(budget, k.Cluster) {
+		ours := metav1.IsControlledBy(budget, k.Cluster) || len(k.Strays) == 0 && k.Seeded && model.Abandoned(budget, k.Cluster.Name, k.Cluster)
+		if unclaimed[budget.Name] != nil && ours {
 			k.due.Objects = append(k.due.Objects, func(ctx context.Context, api kube.API) error {
 				return client.IgnoreNotFound(api.Delete(ctx, budget, kube.Graceful))
 			})

@@ -147,6 +147,11 @@ func (k *keeper) recordedPod(m *model.Member) *corev1.Pod {
 		refresh += joinedMark
 	}
 	notes.set(v1alpha1.AnnotationRefresh, refresh)
+	// A copy of the pod, as a backup tool makes one, then shows by having another UID. Until the
+	// pod is ready it is not worth a write of its own.
+	if m.Ready || decorated || labels.changed || notes.changed {
+		notes.set(v1alpha1.AnnotationPodUID, string(pod.UID))
+	}
 	if !decorated && !labels.changed && !notes.changed {
 		return nil
 	}

@@ -78,9 +78,7 @@ func (k *keeper) put(ctx context.Context, api kube.API, name string, found, own 
 	after := own.DeepCopy()
 	after.Data = data
 	after.Labels, _ = overlay(own.Labels, meta.Labels)
-	if !metav1.IsControlledBy(own, k.Cluster) {
-		after.OwnerReferences = append(after.OwnerReferences, meta.OwnerReferences...)
-	}
+	SetController(after, meta.OwnerReferences[0])
 	changed := !k.marked(own) || !maps.EqualFunc(own.Data, data, slices.Equal)
 	for _, finalizer := range finalizers {
 		changed = own.DeletionTimestamp == nil && controllerutil.AddFinalizer(after, finalizer) || changed

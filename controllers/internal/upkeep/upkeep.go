@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"slices"
+	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/observe"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
@@ -27,12 +30,24 @@ type Chores struct {
 	Objects, Records []Chore
 }
 
-// Memo remembers which versions of objects were found right, to save rendering them again.
-type Memo struct{ right map[types.UID]version }
+// Memo remembers which versions of objects were found right, to save rendering them again. What a
+// patch of the operator's left counts as right too: if a policy has undone it, another would fare no better.
+type Memo struct {
+	mu    sync.Mutex
+	right map[types.UID]version
+}
 
+// version is that of an object, and of what it is rendered from.
 type version struct {
 	resource string
 	replicas int
+	acl      string
+}
+
+func (m *Memo) note(uid types.UID, v version) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.right[uid] = v
 }
 
 // Due lists what has to be written. It writes nothing itself.
@@ -48,6 +63,7 @@ func Due(look *observe.Look, memo *Memo, random io.Reader) Chores {
 	k.leftovers()
 	for _, m := range look.Members {
 		k.conf(m)
+		k.ownPod(m)
 		k.record(m)
 	}
 	return k.due
@@ -89,37 +105,51 @@ type object interface {
 // the content of want into an object, and reports whether that changed it.
 func keep[T object](k *keeper, have T, owner metav1.Object, render func() T, mend func(into, want T) bool) {
 	var none T
+	versionOf := func(object T) version { return version{object.GetResourceVersion(), k.Replicas, k.Keys.ACL.Revision} }
 	if have != none {
-		seen := version{have.GetResourceVersion(), k.Replicas}
-		if k.memo.right[have.GetUID()] == seen {
+		if k.memo.right[have.GetUID()] == versionOf(have) {
 			return
 		}
 		if metav1.IsControlledBy(have, owner) && mended(have, render(), mend) == none {
-			k.memo.right[have.GetUID()] = seen
+			k.memo.note(have.GetUID(), versionOf(have))
 			return
 		}
 	}
 	k.due.Objects = append(k.due.Objects, func(ctx context.Context, api kube.API) error {
-		return Ensure(ctx, api, owner, render(), mend)
+		kept, err := ensure(ctx, api, owner, render(), mend)
+		if err == nil {
+			k.memo.note(kept.GetUID(), versionOf(kept))
+		}
+		return err
 	})
 }
 
-// Ensure creates want, or mends the object that has its name, unless that is not the owner's.
-func Ensure[T object](ctx context.Context, api kube.API, owner metav1.Object, want T, mend func(into, want T) bool) error {
+// ensure creates want, or mends the object that has its name, unless that is somebody else's.
+func ensure[T object](ctx context.Context, api kube.API, owner metav1.Object, want T, mend func(into, want T) bool) (T, error) {
 	var none T
 	have, err := kube.Find[T](ctx, api.Live(), client.ObjectKeyFromObject(want))
 	switch {
 	case err != nil:
-		return err
+		return none, err
 	case have == none:
-		return api.Create(ctx, want)
-	case !metav1.IsControlledBy(have, owner):
-		return Foreign(have)
+		return want, api.Create(ctx, want)
+	case !metav1.IsControlledBy(have, owner) && !model.Abandoned(have, want.GetLabels()[v1alpha1.LabelInstance], owner):
+		return none, Foreign(have)
 	}
 	if after := mended(have, want, mend); after != none {
-		return api.Patch(ctx, have, after)
+		return after, api.Patch(ctx, have, after)
 	}
-	return nil
+	return have, nil
+}
+
+// SetController makes controller the object's, in place of any other, and reports whether that changed it.
+func SetController(object metav1.Object, controller metav1.OwnerReference) bool {
+	if now := metav1.GetControllerOfNoCopy(object); now != nil && now.UID == controller.UID {
+		return false
+	}
+	others := slices.DeleteFunc(slices.Clone(object.GetOwnerReferences()), func(r metav1.OwnerReference) bool { return r.Controller != nil && *r.Controller })
+	object.SetOwnerReferences(append(others, controller))
+	return true
 }
 
 // mended returns a corrected copy of have, or nil if it is right.
@@ -127,7 +157,8 @@ func mended[T object](have, want T, mend func(into, want T) bool) T {
 	after := have.DeepCopyObject().(T)
 	labels, relabelled := overlay(after.GetLabels(), want.GetLabels())
 	after.SetLabels(labels)
-	if mend(after, want) || relabelled {
+	adopted := SetController(after, want.GetOwnerReferences()[0])
+	if mend(after, want) || relabelled || adopted {
 		return after
 	}
 	var none T

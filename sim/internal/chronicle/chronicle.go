@@ -164,6 +164,8 @@ func (c *Chronicle) Noticed(notice world.Notice) {
 		if !c.tree.Family(notice.Cluster).Now.Deleted() {
 			words = fmt.Sprintf("%s ended with the last copy of %s", notice.Member, count(notice.Writes, "acknowledged write"))
 		}
+	case world.OutOfMemory:
+		words = notice.Member + " is killed at its memory limit"
 	case world.Restarted:
 		words = "the operator dies just before this write: " + notice.Detail
 	case world.Evicted, world.Misdirected:

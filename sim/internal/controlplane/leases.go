@@ -33,13 +33,16 @@ func (m *Mirror) Heartbeat(node *corev1.Node, beating bool) error {
 	return nil
 }
 
+// SkewClocks implements platform.API.
+func (m *Mirror) SkewClocks(ahead time.Duration) { m.skew.Store(int64(ahead)) }
+
 func (m *Mirror) beat(ctx context.Context, node *corev1.Node) {
 	ticker := time.NewTicker(leaseCheck)
 	defer ticker.Stop()
 	var due time.Time
 	for {
 		// A renewal that fails is tried again at the next check.
-		if now := m.now(); !now.Before(due) && m.renew(ctx, store.NodeLease(node, now)) == nil {
+		if now := m.now(); !now.Before(due) && m.renew(ctx, store.NodeLease(node, now.Add(time.Duration(m.skew.Load())))) == nil {
 			due = now.Add(store.LeasePeriod)
 		}
 		select {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -27,6 +28,8 @@ type Mirror struct {
 	removed map[types.UID]bool
 	// beats holds what stops the renewal of each Node's Lease.
 	beats map[string]context.CancelFunc
+	// skew is how far the Nodes' clocks are ahead.
+	skew atomic.Int64
 
 	mu     sync.Mutex
 	queue  []sighting

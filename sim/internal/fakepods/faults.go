@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/platform"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
 	"github.com/valkeyoperator/valkey-operator/valkeyfake"
 )
@@ -18,9 +19,12 @@ func (f *Fleet) Inject(fault world.Fault) error {
 	victims := f.pick(fault.Pods, fault.Hosts)
 	switch fault.Kind {
 	case world.Hang, world.Partition, world.OperatorPartition, world.HostIsolated,
-		world.SlowSync, world.FailMigrations, world.StallMigrations, world.ReplicationLag:
+		world.SlowSync, world.FailMigrations, world.StallMigrations, world.ReplicationLag,
+		world.MaxClients, world.Overwrites, world.HyperLogLog:
 		f.faults = f.faults.With(fault)
 		f.applyFaults()
+	case world.BigKey:
+		f.load(fault.Cluster, f.network.NewBatch(admin.Slots{{First: fault.Slot, Last: fault.Slot}}, 1, fault.Bytes))
 	case world.Stranger:
 		return f.setStranger(fault, victims)
 	}
@@ -120,8 +124,17 @@ func (f *Fleet) applyFaults() {
 }
 
 func (f *Fleet) handicapOf(p *process) (handicap valkeyfake.Handicap) {
+	handicap.Proxied = platform.HasSidecar(p.Pod)
 	for _, fault := range f.faults {
 		switch fault.Kind {
+		case world.MaxClients:
+			handicap.Full = handicap.Full || p.among(fault.Pods, fault.Hosts)
+		case world.Overwrites:
+			if p.cluster == fault.Cluster {
+				handicap.Overwrites = fault.Bytes
+			}
+		case world.HyperLogLog:
+			handicap.Counting = handicap.Counting || p.cluster == fault.Cluster
 		case world.SlowSync:
 			handicap.SyncDelay = fault.Delay
 		case world.FailMigrations:

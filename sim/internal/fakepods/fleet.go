@@ -15,6 +15,7 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/platform"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/tap"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
 	"github.com/valkeyoperator/valkey-operator/valkeyfake"
 )
@@ -58,7 +59,7 @@ func New(seed uint64, epoch time.Time) *Fleet {
 }
 
 // Admin is the operator's port to the fleet.
-func (f *Fleet) Admin() admin.ClusterAdmin { return f.network }
+func (f *Fleet) Admin() tap.Admin { return f.network }
 
 // Next returns when something next happens by itself.
 func (f *Fleet) Next() (time.Time, bool) {
@@ -136,7 +137,10 @@ func (f *Fleet) Examine(pod types.NamespacedName) (world.Details, error) {
 		return world.Details{}, fmt.Errorf("no server runs for pod %s", pod)
 	}
 	node := found[0].node
-	details := world.Details{Libraries: node.Libraries(), Certificate: node.Certificate()}
+	details := world.Details{Libraries: node.Libraries(), Certificate: node.Certificate(), Settings: admin.LiveSettings{}}
+	for _, name := range admin.InspectedSettings() {
+		details.Settings[name], _ = node.Setting(string(name))
+	}
 	for _, line := range node.Users() {
 		details.Users = append(details.Users, strings.Fields(line)[1])
 	}
@@ -155,7 +159,7 @@ func (f *Fleet) HasImage(image string) error {
 
 // Start implements platform.Runtime.
 func (f *Fleet) Start(container platform.Container) (platform.Process, error) {
-	command := slices.Concat(container.Spec.Command, container.Spec.Args)
+	command := container.Command
 	version := versionTag.FindStringSubmatch(container.Spec.Image)
 	if len(command) == 0 || command[0] != "valkey-server" || version == nil {
 		return nil, fmt.Errorf("%s cannot run %q", container.Spec.Image, command)
@@ -190,6 +194,9 @@ func (f *Fleet) hear(changes []valkeyfake.Change) {
 			f.running = slices.DeleteFunc(f.running, func(other *process) bool { return other == p })
 			f.exited = append(f.exited, p)
 			p.Notify()
+			if p.node.State().OutOfMemory {
+				f.notice(p, world.Notice{Kind: world.OutOfMemory})
+			}
 			f.countLosses(p, world.Perished)
 		case valkeyfake.Flushed, valkeyfake.SlotsLost:
 			if change.Keys > 0 {

@@ -19,8 +19,11 @@ type batch struct {
 
 // Load stores keys on a cluster's primaries and their linked replicas.
 func (f *Fleet) Load(cluster types.NamespacedName, keys, valueBytes int) {
-	c := f.clientsOf(cluster)
-	b := &batch{Batch: f.network.NewBatch(admin.AllSlots(), int64(keys), int64(valueBytes))}
+	f.load(cluster, f.network.NewBatch(admin.AllSlots(), int64(keys), int64(valueBytes)))
+}
+
+func (f *Fleet) load(cluster types.NamespacedName, keys *valkeyfake.Batch) {
+	c, b := f.clientsOf(cluster), &batch{Batch: keys}
 	for _, owner := range c.owners() {
 		owner.node.Preload(b.Batch)
 		held, _ := owner.node.HeldKeys(b.Batch)

@@ -33,13 +33,19 @@ func (p *process) readFile(path string) (string, bool) {
 
 func (p *process) Mount(files platform.Files) { p.Files = files }
 
+func (p *process) LimitMemory(bytes int64) { p.node.SetMemoryLimit(bytes) }
+
 func (p *process) Terminate() { p.node.Terminate() }
 
 func (p *process) Kill() { p.node.Kill() }
 
 func (p *process) Exited() (platform.Exit, bool) {
 	state := p.node.State()
-	return platform.Exit{Code: int32(state.ExitCode), Message: state.ExitMessage}, !state.Running
+	exit := platform.Exit{Code: int32(state.ExitCode), Message: state.ExitMessage}
+	if state.OutOfMemory {
+		exit.Reason, exit.Message = "OOMKilled", ""
+	}
+	return exit, !state.Running
 }
 
 func (p *process) Probe() platform.Health {
@@ -51,7 +57,7 @@ func (p *process) describe() *world.Server {
 	state := p.node.State()
 	server := world.Server{
 		Pod: p.Pod, ID: p.node.ID(), Addr: p.Address,
-		Hung: state.Hung, Partitioned: p.partitioned, Hidden: p.hidden,
+		Hung: state.Hung, Partitioned: p.partitioned, Hidden: p.hidden, Full: p.handicap.Full, Nameless: !state.KnowsAddress,
 		Replica: state.Replica, LinkUp: state.Source != nil, Synced: state.Replica && state.Synced && !state.Loading,
 		Offset: state.Offset, Keys: state.Keys, Epoch: state.Epoch,
 		Migrating: state.Migrating, Knows: state.Peers, FullSyncs: p.fullSyncs,
@@ -70,7 +76,7 @@ func (p *process) describe() *world.Server {
 func same(a, b *world.Server) bool {
 	return a.Offset == b.Offset && a.Keys == b.Keys && a.Hung == b.Hung && a.Partitioned == b.Partitioned && a.Hidden == b.Hidden &&
 		a.Replica == b.Replica && a.Primary == b.Primary && a.LinkUp == b.LinkUp && a.Synced == b.Synced && a.Epoch == b.Epoch &&
-		a.Migrating == b.Migrating && a.FullSyncs == b.FullSyncs && a.Slots.Equal(b.Slots) && world.SameSlice(a.Knows, b.Knows)
+		a.Full == b.Full && a.Nameless == b.Nameless && a.Migrating == b.Migrating && a.FullSyncs == b.FullSyncs && a.Slots.Equal(b.Slots) && world.SameSlice(a.Knows, b.Knows)
 }
 
 func (p *process) among(pods []types.NamespacedName, hosts []string) bool {

@@ -211,7 +211,9 @@ func (c *Checker) judge(call world.Call, early, late *world.Truth) {
 			w.checkAddition(m, node)
 		}
 	case world.Delete:
-		w.checkRemoval(m)
+		w.checkDeletion(m)
+	case world.ShutDown:
+		w.checkShutDown(m)
 	case world.Failover:
 		w.checkFailover(m)
 	case world.AddSlots, world.ClaimSlots:
@@ -269,6 +271,8 @@ func (c *Checker) Noticed(notice world.Notice) {
 		w.noteElection(life)
 	case world.Discarded, world.Perished:
 		w.checkLoss(life, notice)
+	case world.OutOfMemory:
+		w.checkKill(life)
 	case world.Evicted:
 		if w.disturbance.lossless() && !w.evictionAllowed {
 			c.fail(NothingEvicted, "%s evicted %d keys during a migration, and the cluster does not allow eviction", life.Name, notice.Writes)

@@ -64,13 +64,37 @@ func (w *watch) checkAddition(m moment, node *v1alpha1.ValkeyNode) {
 	}
 }
 
-// checkRemoval judges the deletion of a pod, or of the ValkeyNode that owns it.
-func (w *watch) checkRemoval(m moment) {
-	c, victim := w.checker, m.Before.Cluster(w.Key).Member(m.Object.GetName())
-	kind := kube.KindOf(m.Object)
-	if kind != kube.Pod && kind != kube.ValkeyNode || !victim.HoldsCopy() || victim.Pod == nil || victim.Pod.DeletionTimestamp != nil {
-		return
+// checkDeletion judges the deletion of a pod, or of the ValkeyNode that owns it.
+func (w *watch) checkDeletion(m moment) {
+	victim, kind := m.Before.Cluster(w.Key).Member(m.Object.GetName()), kube.KindOf(m.Object)
+	if (kind == kube.Pod || kind == kube.ValkeyNode) && victim.HoldsCopy() && victim.Pod != nil && victim.Pod.DeletionTimestamp == nil {
+		w.checkRemoval(m, victim)
 	}
+}
+
+// checkShutDown: only a server whose pod is gone or going is shut down, and as a deletion would be.
+func (w *watch) checkShutDown(m moment) {
+	victim := recipient(m.Call, m.Before.Cluster(w.Key))
+	if !victim.Retired() {
+		w.checker.fail(LastCopyKept, "%s was shut down, though it is a member", victim.Name)
+	} else if victim.HoldsCopy() {
+		w.checkRemoval(m, victim)
+	}
+}
+
+// checkKill: no primary passes its memory limit, unless the operator could not watch it. What
+// follows from the kill of a copy is as after any crash.
+func (w *watch) checkKill(life *lineage.Life) {
+	if len(life.Owned) > 0 && w.disturbance&(Hindered|Damaged) == 0 {
+		w.checker.fail(WithinLimit, "%s, a primary, was killed at its memory limit", life.Name)
+	}
+	if len(life.Owned) > 0 || life.Server != nil && life.Server.Synced {
+		w.disturbance |= Damaged
+	}
+}
+
+func (w *watch) checkRemoval(m moment, victim *world.Member) {
+	c := w.checker
 	// An inexact truth shows the victim only as it was before the call.
 	was := func(so func(*world.Member) bool) bool {
 		return so(victim) && so(m.early.Member(victim.Name)) && (!c.exact || so(m.late.Member(victim.Name)))

@@ -32,6 +32,7 @@ const (
 const (
 	NothingLost       Name = "planned-changes-lose-nothing"
 	NothingEvicted    Name = "migrations-evict-nothing"
+	WithinLimit       Name = "primaries-stay-within-memory"
 	NoOverlap         Name = "no-failover-during-a-migration"
 	CopiesKept        Name = "synced-copies-kept"
 	OneFailover       Name = "one-failover-a-shard"

@@ -128,6 +128,8 @@ func unfinishedMember(cluster *world.Cluster, m *world.Member, host *corev1.Node
 		return "does not answer"
 	case m.Retired() || m.Node.Spec.Lifecycle != v1alpha1.LifecycleActive:
 		return "is joining or leaving"
+	case m.Server.Nameless:
+		return "announces no address"
 	case m.Server.Migrating:
 		return "is migrating slots"
 	case underMaintenance(host):

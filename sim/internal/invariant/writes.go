@@ -28,7 +28,7 @@ const (
 	handingOver meaning = "handing over"
 	promoting   meaning = "promoting"
 	migrating   meaning = "migrating slots"
-	cancelling  meaning = "cancelling migrations"
+	cancelling  meaning = "cancelling migrations or syncs"
 	copying     meaning = "copying functions"
 )
 
@@ -37,6 +37,7 @@ var meanings = map[world.Verb]meaning{
 	world.Meet: introducing, world.Forget: forgetting, world.Replicate: attaching,
 	world.SetConfigEpoch: assigning, world.AddSlots: assigning, world.ClaimSlots: assigning,
 	world.MigrateSlots: migrating, world.CancelMigrations: cancelling, world.LoadLibrary: copying,
+	world.ShutDown: removing, world.CancelSnapshot: cancelling,
 }
 
 // oneStep lists the pairs that are one step of meaning.

@@ -158,14 +158,14 @@ func (f *Family) update() (transfers []Transfer) {
 		}
 		f.FullSyncs += m.Server.FullSyncs - before.FullSyncs
 		if len(m.Server.Slots) > 0 && (m.Server.Epoch != before.Epoch || !m.Server.Slots.Equal(before.Slots)) {
-			transfers = append(transfers, f.claim(life, before.Replica)...)
+			transfers = append(transfers, f.claim(life, before)...)
 		}
 	}
 	return transfers
 }
 
 // claim gives a primary the slots that it says it has, but for those that a running server holds under a later epoch.
-func (f *Family) claim(to *Life, wasReplica bool) (transfers []Transfer) {
+func (f *Family) claim(to *Life, before *world.Server) (transfers []Transfer) {
 	gained := to.Server.Slots.Without(to.Owned)
 	for _, from := range f.Lives {
 		if len(gained) == 0 {
@@ -180,7 +180,11 @@ func (f *Family) claim(to *Life, wasReplica bool) (transfers []Transfer) {
 			continue
 		}
 		from.Owned, to.Owned = from.Owned.Without(contested), to.Owned.Union(contested)
-		transfer := Transfer{f, from, to, contested, wasReplica && from.Shard == to.Shard}
+		// It never heard of the other's claim, which has ended with its maker: the slots have been here all along.
+		if !from.Running && len(contested.Without(before.Slots)) == 0 {
+			continue
+		}
+		transfer := Transfer{f, from, to, contested, before.Replica && from.Shard == to.Shard}
 		if transfer.Failover {
 			f.Failovers++
 		} else if from.Shard != to.Shard {

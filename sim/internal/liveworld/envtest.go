@@ -10,7 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/fakepods"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/platform"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/tap"
@@ -78,7 +77,7 @@ func (f *fakeFleet) Start(container platform.Container) (platform.Process, error
 	return fakeProcess{process, f}, err
 }
 
-func (f *fakeFleet) NewAdmin(ctx context.Context) (admin.ClusterAdmin, func()) {
+func (f *fakeFleet) NewAdmin(ctx context.Context) (tap.Admin, func()) {
 	call := func(send func() error) error {
 		unlock := f.lock()
 		err := send()
@@ -96,13 +95,13 @@ func (f *fakeFleet) NewAdmin(ctx context.Context) (admin.ClusterAdmin, func()) {
 
 // fakeAdmin covers the one method that has no hook.
 type fakeAdmin struct {
-	admin.ClusterAdmin
+	tap.Admin
 	fleet *fakeFleet
 }
 
 func (a fakeAdmin) Release(addr netip.AddrPort) {
 	defer a.fleet.lock()()
-	a.ClusterAdmin.Release(addr)
+	a.Admin.Release(addr)
 }
 
 func (f *fakeFleet) Refresh() {}
@@ -149,6 +148,11 @@ type fakeProcess struct {
 func (p fakeProcess) Mount(files platform.Files) {
 	defer p.fleet.lock()()
 	p.process.Mount(files)
+}
+
+func (p fakeProcess) LimitMemory(bytes int64) {
+	defer p.fleet.lock()()
+	p.process.LimitMemory(bytes)
 }
 
 func (p fakeProcess) Terminate() {

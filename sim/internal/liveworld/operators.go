@@ -11,19 +11,18 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 
 	"github.com/valkeyoperator/valkey-operator/controllers"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/platform"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/outage"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/tap"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
 )
 
-var operatorFaults = []world.FaultKind{world.OperatorDown, world.OperatorRestart, world.SecondOperator, world.APIErrors, world.LostReplies}
+var operatorFaults = []world.FaultKind{world.OperatorDown, world.OperatorRestart, world.SecondOperator, world.APIErrors, world.LostReplies, world.ClockJump}
 
 var (
 	errUnavailable   = apierrors.NewServiceUnavailable("the server is currently unable to handle the request")
@@ -91,11 +90,21 @@ func (s *operators) fillSeats() {
 	}
 }
 
-func (s *operators) suffers(kind world.FaultKind) bool {
+func (s *operators) admit(call world.Call) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.faults.Last(kind) != nil
+	return outage.Admit(s.faults, call)
 }
+
+// Now implements controllers.Clock.
+func (s *operators) Now() time.Time {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.world.clock.Now().Add(s.faults.Offset(world.ClockJump))
+}
+
+// Wall implements controllers.Clock.
+func (s *operators) Wall(d time.Duration) time.Duration { return s.world.clock.Wall(d) }
 
 func (s *operators) struck(kind world.FaultKind) bool {
 	s.mu.Lock()
@@ -111,7 +120,8 @@ func (o *operator) run() {
 	err := controllers.Run(o.alive, rest.CopyConfig(w.Plane.Operator.Config), controllers.Options{
 		Ports: controllers.Ports{
 			Valkey:            tap.Valkey(valkey, tap.Hooks{Read: o.read, Write: o.writeValkey}),
-			Clock:             w.clock,
+			Clock:             o.operators,
+			Uptime:            w.clock.elapsed,
 			OnPass:            o.passed,
 			DefaultZoneSpread: w.options.DefaultZoneSpread,
 		},
@@ -144,8 +154,8 @@ func (o *operator) readKube(send func() error) error {
 }
 
 func (o *operator) writeKube(call world.Call, send func() error) error {
-	if pod, isPod := call.Object.(*corev1.Pod); isPod && call.Verb == world.Create && o.suffers(world.Sidecar) {
-		platform.InjectSidecar(pod)
+	if err := o.admit(call); err != nil {
+		send = func() error { return err }
 	}
 	if o.struck(world.APIErrors) {
 		send = func() error { return errUnavailable }
@@ -188,7 +198,7 @@ func (o *operator) write(call world.Call, send func() error, lostReply error) er
 // judgedByState picks out the writes whose safety depends on what the servers hold at that instant.
 func judgedByState(call world.Call) bool {
 	switch call.Verb {
-	case world.Delete, world.Failover, world.Replicate, world.ClaimSlots, world.AddSlots, world.Forget, world.MigrateSlots:
+	case world.Delete, world.Failover, world.Replicate, world.ClaimSlots, world.AddSlots, world.Forget, world.MigrateSlots, world.ShutDown:
 		return true
 	}
 	return call.Verb == world.Patch && kube.KindOf(call.Object) == kube.ValkeyNode

@@ -17,9 +17,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/controlplane"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/platform"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/tap"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
 )
 
@@ -41,7 +41,7 @@ type fleet interface {
 	platform.Runtime
 	platform.ImageSource
 	// NewAdmin returns the port of one operator, and what to call when that one ends.
-	NewAdmin(ctx context.Context) (admin.ClusterAdmin, func())
+	NewAdmin(ctx context.Context) (tap.Admin, func())
 	// Refresh makes the next Look current, where that takes work.
 	Refresh()
 	// Look returns the running servers, each the same pointer while it is unchanged, and new notices.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/tap"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
 )
 
@@ -73,7 +74,7 @@ func (o *operator) awaitReply(err error, timeout time.Duration) error {
 }
 
 // impatient tells awaitReply of an Inspect that would not have waited the usual time.
-type impatient struct{ admin.ClusterAdmin }
+type impatient struct{ tap.Admin }
 
 type gaveUp struct {
 	error
@@ -83,7 +84,7 @@ type gaveUp struct {
 func (g gaveUp) Unwrap() error { return g.error }
 
 func (i impatient) Inspect(ctx context.Context, target admin.Target) (admin.Report, error) {
-	report, err := i.ClusterAdmin.Inspect(ctx, target)
+	report, err := i.Admin.Inspect(ctx, target)
 	if err != nil && target.Patience > 0 {
 		err = gaveUp{err, target.Patience}
 	}
@@ -94,8 +95,8 @@ func (o *operator) writeKube(call world.Call, send func() error) error {
 	if err := o.travel(kubeWriteTime); err != nil {
 		return err
 	}
-	if call.Verb == world.Create {
-		o.world.outages.Admit(call.Object)
+	if err := o.world.outages.Admit(call); err != nil {
+		send = func() error { return err }
 	}
 	if o.struck(world.APIErrors) {
 		send = func() error { return errUnavailable }

@@ -82,7 +82,7 @@ func (w *memoryWorld) injectOperatorFault(fault world.Fault) {
 		if w.writesToRestart = fault.Count; fault.Count == 0 {
 			w.operators[0].vacate()
 		}
-	case world.OperatorDown, world.SecondOperator, world.StaleCache, world.APIErrors, world.LostReplies:
+	case world.OperatorDown, world.SecondOperator, world.StaleCache, world.APIErrors, world.LostReplies, world.ClockJump:
 		w.faults = w.faults.With(fault)
 	default:
 		return
@@ -128,6 +128,7 @@ func (w *memoryWorld) newOperator(ctx context.Context) *operator {
 		Kube:              tap.Kube(o.client, tap.Hooks{Read: o.readKube, Write: o.writeKube}),
 		Valkey:            tap.Valkey(impatient{w.fleet.Admin()}, tap.Hooks{Read: o.readValkey, Write: o.writeValkey}),
 		Clock:             clock{w},
+		Uptime:            w.Now,
 		Random:            rand.NewChaCha8(seed),
 		FanOut:            func(n int, do func(int)) { o.current.fanOut(n, do) },
 		OnPass:            o.passed,
@@ -143,7 +144,7 @@ func (w *memoryWorld) newOperator(ctx context.Context) *operator {
 
 type clock struct{ world *memoryWorld }
 
-func (c clock) Now() time.Time { return c.world.date() }
+func (c clock) Now() time.Time { return c.world.date().Add(c.world.faults.Offset(world.ClockJump)) }
 
 func (clock) Wall(d time.Duration) time.Duration { return d }
 

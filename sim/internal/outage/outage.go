@@ -33,7 +33,8 @@ func New(p *platform.Platform, api platform.API) *Injector { return &Injector{pl
 func Handles(kind world.FaultKind) bool {
 	return slices.Contains([]world.FaultKind{
 		world.HostDown, world.HostIsolated, world.Cordon, world.Drain, world.Taint, world.NoCapacity,
-		world.Quota, world.SlowPull, world.FailPull, world.ReuseIPs, world.Sidecar,
+		world.Quota, world.SlowPull, world.FailPull, world.ReuseIPs, world.Sidecar, world.SidecarDies,
+		world.FailProbes, world.KubeletDown, world.ClockSkew, world.LimitRange, world.MutatingPolicy, world.NoResize,
 	}, kind)
 }
 
@@ -46,12 +47,8 @@ func (in *Injector) AddHost(host world.HostSpec) error {
 	return in.platform.AddNode(spec)
 }
 
-// Admit does to an object that is about to be created what a mesh's webhook would.
-func (in *Injector) Admit(object client.Object) {
-	if pod, isPod := object.(*corev1.Pod); isPod && in.faults.Last(world.Sidecar) != nil {
-		platform.InjectSidecar(pod)
-	}
-}
+// Admit is Admit under the faults in force.
+func (in *Injector) Admit(call world.Call) error { return Admit(in.faults, call) }
 
 // Inject starts or ends a fault. It ignores those that are not the platform's.
 func (in *Injector) Inject(fault world.Fault) error {
@@ -66,6 +63,16 @@ func (in *Injector) Inject(fault world.Fault) error {
 		in.setPull(fault.Name)
 	case world.ReuseIPs:
 		in.platform.ReuseAddresses(in.faults.Last(world.ReuseIPs) != nil)
+	case world.ClockSkew:
+		in.api.SkewClocks(in.faults.Offset(world.ClockSkew))
+	case world.SidecarDies:
+		for _, pod := range fault.Pods {
+			in.platform.EndSidecar(pod)
+		}
+	case world.FailProbes:
+		for _, pod := range fault.Pods {
+			in.platform.FailProbes(pod, slices.ContainsFunc(in.faults, func(f world.Fault) bool { return f.Kind == world.FailProbes && slices.Contains(f.Pods, pod) }))
+		}
 	}
 	var errs []error
 	for _, host := range fault.Hosts {
@@ -99,7 +106,7 @@ func (in *Injector) setHost(fault world.Fault, host string) error {
 	switch {
 	case under(world.HostDown):
 		return in.platform.StopNode(host)
-	case !under(world.HostIsolated):
+	case !under(world.HostIsolated) && !under(world.KubeletDown):
 		return in.platform.RestoreNode(host)
 	}
 	return in.platform.CutOffNode(host)

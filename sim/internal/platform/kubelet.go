@@ -7,6 +7,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
@@ -38,6 +40,9 @@ type worker struct {
 	started time.Time
 	volumes volumeState
 	prober  prober
+	// limit is the memory limit in force, which a resize changes.
+	limit        resource.Quantity
+	sidecarEnded bool
 
 	// stopping is when the kubelet heard of the deletion.
 	stopping, terminated time.Time
@@ -155,6 +160,10 @@ func (p *Platform) supervise(w *worker, now time.Time) {
 		w.end(exit, now, now.Add(p.jitter(p.config.Timing.NoticeExit)))
 		return
 	}
+	if limit := w.container().Resources.Limits[corev1.ResourceMemory]; limit.Value() != w.limit.Value() {
+		w.limit = limit
+		w.process.LimitMemory(limit.Value())
+	}
 	p.refreshVolumes(w, now)
 	p.probe(w, now)
 	w.poked = false
@@ -218,4 +227,11 @@ func (p *Platform) reached(t task, when, now time.Time) bool {
 // nextTick returns the first of start + n*period that is after now.
 func nextTick(start time.Time, period time.Duration, now time.Time) time.Time {
 	return start.Add(now.Sub(start).Truncate(period) + period)
+}
+
+func (p *Platform) workerOf(key types.NamespacedName) *worker {
+	if pod := get[*corev1.Pod](p.api, key); pod != nil {
+		return p.workers[pod.UID]
+	}
+	return nil
 }

@@ -38,6 +38,8 @@ type API interface {
 	Finalize(*corev1.Namespace) error
 	// Heartbeat starts or stops the renewal of a Node's Lease.
 	Heartbeat(node *corev1.Node, beating bool) error
+	// SkewClocks sets how far ahead the time in renewed Leases is.
+	SkewClocks(ahead time.Duration)
 }
 
 // Config describes a platform. API, Runtime and Now are required.

@@ -13,6 +13,8 @@ import (
 // summary is all that a pod's reported status depends on.
 type summary struct {
 	addressed, started, ready, exited, finished bool
+	sidecarEnded                                bool
+	limit                                       int64
 	waiting                                     corev1.ContainerStateWaiting
 }
 
@@ -20,14 +22,16 @@ func (w *worker) summary(now time.Time) summary {
 	exited := w.exit != nil && !now.Before(w.noticeAt)
 	return summary{
 		addressed: w.address.IsValid(), started: !w.started.IsZero(), ready: w.prober.ready && !exited,
-		exited: exited, finished: w.finished, waiting: w.waiting,
+		exited: exited, finished: w.finished, waiting: w.waiting, sidecarEnded: w.sidecarEnded, limit: w.limit.Value(),
 	}
 }
+
+func (s summary) podReady() bool { return s.ready && !s.sidecarEnded }
 
 // report writes the pod's status if it has changed, and removes a deleted pod that has stopped.
 func (p *Platform) report(w *worker, now time.Time) error {
 	// The Node controller writes the Ready condition too, and a kubelet puts that right.
-	if s := w.summary(now); s != w.reported || s.ready != store.Ready(w.pod) {
+	if s := w.summary(now); s != w.reported || s.podReady() != store.Ready(w.pod) {
 		next := *w.pod
 		next.Status = w.status(s, now)
 		if err := p.api.UpdateStatus(w.pod, &next); err != nil {
@@ -59,8 +63,8 @@ func (w *worker) status(s summary, now time.Time) corev1.PodStatus {
 	readiness := corev1.PodCondition{Status: corev1.ConditionTrue}
 	if s.finished {
 		readiness = corev1.PodCondition{Status: corev1.ConditionFalse, Reason: "PodCompleted"}
-	} else if !s.ready {
-		readiness = corev1.PodCondition{Status: corev1.ConditionFalse, Reason: "ContainersNotReady", Message: "containers with unready status: [" + w.container().Name + "]"}
+	} else if !s.podReady() {
+		readiness = corev1.PodCondition{Status: corev1.ConditionFalse, Reason: "ContainersNotReady", Message: "some containers are not ready"}
 	}
 	containersReady, ready := readiness, readiness
 	containersReady.Type, ready.Type = corev1.ContainersReady, corev1.PodReady
@@ -84,7 +88,12 @@ func (w *worker) containerStatus(container *corev1.Container, main bool, s summa
 		}
 	case s.finished:
 		status.State.Terminated = &corev1.ContainerStateTerminated{Reason: "Completed", StartedAt: stamp(w.started), FinishedAt: stamp(w.ended)}
+	case !main && s.sidecarEnded:
+		status.State.Terminated = &corev1.ContainerStateTerminated{ExitCode: 137, Reason: "Error", StartedAt: stamp(w.started)}
 	case s.started:
+		if main && s.limit > 0 {
+			status.Resources = &corev1.ResourceRequirements{Limits: corev1.ResourceList{corev1.ResourceMemory: w.limit}}
+		}
 		status.State.Running = &corev1.ContainerStateRunning{StartedAt: stamp(w.started)}
 		status.Started, status.Ready = new(true), s.ready || !main
 	case main:

@@ -3,6 +3,8 @@ package platform
 import (
 	"cmp"
 	"time"
+
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // prober is the state of a container's readiness probe.
@@ -15,6 +17,8 @@ type prober struct {
 	suspect bool
 	// running is true while a BackgroundProber is at work.
 	running bool
+	// failing makes every probe fail.
+	failing bool
 }
 
 func (p *Platform) probe(w *worker, now time.Time) {
@@ -52,7 +56,7 @@ func (p *Platform) probe(w *worker, now time.Time) {
 func (p *Platform) probed(w *worker, health Health, now time.Time) {
 	spec, state := w.container().ReadinessProbe, &w.prober
 	state.knowsSlots = state.knowsSlots || health.Answers && health.KnowsSlots
-	if health.Answers && state.knowsSlots {
+	if health.Answers && state.knowsSlots && !state.failing {
 		state.ready, state.failures = true, 0
 	} else if state.failures++; state.failures >= cmp.Or(spec.FailureThreshold, 3) {
 		state.ready = false
@@ -65,4 +69,12 @@ func (p *Platform) probed(w *worker, health Health, now time.Time) {
 
 func (w *worker) nextProbe(now time.Time) time.Time {
 	return nextTick(w.started, time.Duration(cmp.Or(w.container().ReadinessProbe.PeriodSeconds, 10))*time.Second, now)
+}
+
+// FailProbes makes a pod's readiness probe fail, or lets it run again.
+func (p *Platform) FailProbes(key types.NamespacedName, failing bool) {
+	if w := p.workerOf(key); w != nil {
+		w.prober.failing, w.prober.suspect = failing, true
+		p.agenda.soon(w.task)
+	}
 }

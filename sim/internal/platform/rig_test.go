@@ -104,6 +104,7 @@ type process struct {
 }
 
 func (p *process) Mount(files platform.Files) { p.Files = files }
+func (p *process) LimitMemory(int64)          {}
 func (p *process) Terminate()                 { p.terminated = true }
 func (p *process) Kill()                      { p.exit = &platform.Exit{Code: 137} }
 func (p *process) Probe() platform.Health     { return p.health }

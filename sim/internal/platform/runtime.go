@@ -20,6 +20,8 @@ type Container struct {
 	Node, Zone string
 	Address    netip.Addr
 	Files      Files
+	// Command is the program and its arguments, with their variables filled in.
+	Command []string
 	// Notify must be called, on the platform's goroutine, when the process exits or stops
 	// answering. Without Config.ProbeAlways, nothing else makes the kubelet look at a Ready pod.
 	Notify func()
@@ -32,6 +34,8 @@ type Files map[string]string
 type Process interface {
 	// Mount replaces the mounted files.
 	Mount(Files)
+	// LimitMemory has the process killed once it holds more than so many bytes. 0 means no limit.
+	LimitMemory(bytes int64)
 	// Terminate sends SIGTERM.
 	Terminate()
 	// Kill sends SIGKILL, and returns when the process has exited.
@@ -60,18 +64,4 @@ type Health struct {
 	Answers bool
 	// KnowsSlots is true if it knows the whole slot map, replicates or owns a slot. Once is enough.
 	KnowsSlots bool
-}
-
-// InjectSidecar adds a container in front of the others, as a service mesh's webhook does.
-func InjectSidecar(pod *corev1.Pod) {
-	sidecar := corev1.Container{
-		Name: "mesh-proxy", Image: "mesh/proxy:1",
-		SecurityContext: &corev1.SecurityContext{
-			AllowPrivilegeEscalation: new(false),
-			RunAsNonRoot:             new(true),
-			Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
-			SeccompProfile:           &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
-		},
-	}
-	pod.Spec.Containers = append([]corev1.Container{sidecar}, pod.Spec.Containers...)
 }

@@ -2,6 +2,8 @@ package platform
 
 import (
 	"fmt"
+	"net/netip"
+	"slices"
 	"strings"
 	"time"
 
@@ -68,6 +70,7 @@ func (p *Platform) start(w *worker, now time.Time) {
 	}
 	process, err := p.config.Runtime.Start(Container{
 		Pod: w.pod, Spec: w.container(), Node: w.machine.spec.Name, Zone: w.machine.spec.Zone, Address: w.address, Files: files,
+		Command: commandLine(w.container(), w.address),
 		Notify: func() {
 			w.prober.suspect = true
 			p.agenda.soon(w.task)
@@ -79,6 +82,20 @@ func (p *Platform) start(w *worker, now time.Time) {
 		return
 	}
 	w.process, w.volumes, w.prober.due = process, volumeState{files: files}, now
+}
+
+// commandLine fills in the variables that hold the pod's address. The official image's entry point
+// runs whatever its arguments name.
+func commandLine(container *corev1.Container, address netip.Addr) []string {
+	words := slices.Concat(container.Command, container.Args)
+	for _, variable := range container.Env {
+		if from := variable.ValueFrom; from != nil && from.FieldRef != nil && from.FieldRef.FieldPath == "status.podIP" {
+			for i := range words {
+				words[i] = strings.ReplaceAll(words[i], "$("+variable.Name+")", address.String())
+			}
+		}
+	}
+	return words
 }
 
 // pullImage says whether the image is there, and otherwise waits for it or backs off.

@@ -17,11 +17,11 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin/goredis"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 	"github.com/valkeyoperator/valkey-operator/internal/valkeyproc"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/realpods"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/tap"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
 )
 
@@ -77,7 +77,7 @@ func New(ctx context.Context, config Config) (*Fleet, error) {
 func (f *Fleet) Prefix() netip.Prefix { return f.subnet.Prefix() }
 
 // NewAdmin returns the real port for one operator, and what to call when that one ends.
-func (f *Fleet) NewAdmin(context.Context) (admin.ClusterAdmin, func()) {
+func (f *Fleet) NewAdmin(context.Context) (tap.Admin, func()) {
 	port := goredis.New()
 	return port, func() { _ = port.Close() } // its connections are of no more interest
 }
@@ -158,7 +158,9 @@ func (f *Fleet) Examine(ctx context.Context, pod types.NamespacedName) (details 
 	for _, library := range libraries {
 		details.Libraries = append(details.Libraries, library.Name)
 	}
-	if err = errors.Join(err, librariesErr); err == nil && target.TLS.Enabled() {
+	report, reportErr := f.port.Inspect(ctx, target)
+	details.Settings = report.Settings
+	if err = errors.Join(err, librariesErr, reportErr); err == nil && target.TLS.Enabled() {
 		details.Certificate, err = f.port.Certificate(ctx, target)
 	}
 	return details, err

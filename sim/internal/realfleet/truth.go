@@ -59,6 +59,9 @@ func (f *Fleet) running() []*server {
 	pods := f.Running()
 	for pod, s := range f.servers {
 		if !slices.Contains(pods, pod) {
+			if pod.OutOfMemory() {
+				f.notices = append(f.notices, world.Notice{At: f.config.Now(), Kind: world.OutOfMemory, Cluster: s.cluster, Member: s.key.Name})
+			}
 			f.port.Release(s.address())
 			delete(f.servers, pod)
 		}
@@ -136,7 +139,7 @@ func (f *Fleet) poll(s *server) {
 	link := report.Replication
 	state := &world.Server{
 		Pod: s.pod.Pod, ID: report.ID, Addr: s.pod.Address, Replica: me.Replica, Primary: me.Primary, LinkUp: link.LinkUp,
-		Offset: link.Offset, Keys: report.Keys, Slots: me.Slots, Epoch: me.Epoch, FullSyncs: was.FullSyncs,
+		Offset: link.Offset, Keys: report.Keys, Slots: me.Slots, Epoch: me.Epoch, FullSyncs: was.FullSyncs, Nameless: !me.Addr.IsValid(),
 		Migrating: migrationsErr == nil && !me.Replica && slices.ContainsFunc(migrations, admin.Migration.Running),
 		// A primary that has just stepped down holds its shard's data, though it has had no link yet.
 		Synced: me.Replica && !report.Loading && (link.EverLinked || was.Synced || len(was.Slots) > 0),

@@ -27,10 +27,12 @@ const (
 type Pod struct {
 	platform.Container
 
-	post     func(func())
-	binaries string
-	server   *valkeyproc.Server
-	hung     atomic.Bool
+	post        func(func())
+	binaries    string
+	server      *valkeyproc.Server
+	hung        atomic.Bool
+	limit       atomic.Int64
+	outOfMemory atomic.Bool
 
 	mu      sync.Mutex
 	volumes *volumes
@@ -85,6 +87,9 @@ func (p *Pod) Running() bool {
 func (p *Pod) Exited() (platform.Exit, bool) {
 	code, ended := p.server.ExitCode()
 	exit := platform.Exit{Code: int32(code)}
+	if p.OutOfMemory() {
+		exit.Reason = "OOMKilled"
+	}
 	if ended && code != 0 && p.Spec.TerminationMessagePolicy == corev1.TerminationMessageFallbackToLogsOnError {
 		log := p.Log(messageLines)
 		exit.Message = strings.ToValidUTF8(log[max(0, len(log)-messageBytes):], "")

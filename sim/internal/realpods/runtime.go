@@ -65,7 +65,7 @@ func (r *Runtime) Start(container platform.Container) (platform.Process, error) 
 	if err != nil {
 		return nil, err
 	}
-	command := slices.Concat(container.Spec.Command, container.Spec.Args)
+	command := container.Command
 	if len(command) == 0 || command[0] != "valkey-server" {
 		return nil, fmt.Errorf("the command is %q, but only valkey-server can be run", command)
 	}
@@ -83,7 +83,7 @@ func (r *Runtime) Start(container platform.Container) (platform.Process, error) 
 		return nil, err
 	}
 	go func() {
-		<-pod.server.Done()
+		pod.enforceLimit()
 		r.post(container.Notify)
 	}()
 	r.mu.Lock()

@@ -53,8 +53,9 @@ func inBrowser(t *testing.T, result *record.Result) (m measures) {
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom",
 	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // Chromium does not start as root otherwise.
+	// Chromium's sandbox works neither for root nor on hosted runners, which allow no user namespaces. The page is our own.
+	if os.Geteuid() == 0 || os.Getenv("CI") == "true" {
+		args = append(args, "--no-sandbox")
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()

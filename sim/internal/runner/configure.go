@@ -33,6 +33,20 @@ func configure(step *scenario.Step, c *cluster, fault *lastingFault) {
 		fault.words = "each new pod gets the address that was freed last"
 	case world.Sidecar:
 		fault.words = "a mesh injects a container into new pods"
+	case world.Overwrites:
+		fault.Bytes, fault.words = int64(step.Overwrites), step.Overwrites.String()+" a second on each primary"
+	case world.HyperLogLog:
+		fault.words = "clients run PFCOUNT"
+	case world.ClockSkew:
+		fault.Delay, fault.words = time.Duration(step.ClockSkew), "the Nodes' clocks are off by "+step.ClockSkew.String()
+	case world.ClockJump:
+		fault.Delay, fault.words = time.Duration(step.ClockJump), "the operator's clock is off by "+step.ClockJump.String()
+	case world.LimitRange:
+		fault.Bytes, fault.words = int64(step.LimitRange), "containers with no memory limit get "+step.LimitRange.String()
+	case world.MutatingPolicy:
+		fault.words = "a policy changes what the operator writes"
+	case world.NoResize:
+		fault.words = "the API server cannot resize pods"
 	case world.OperatorDown:
 		fault.words = "the operator is stopped"
 	case world.OperatorRestart:

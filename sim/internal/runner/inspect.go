@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"encoding/pem"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/scenario"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
@@ -131,7 +133,7 @@ func (r *run) checkGone(f *findings, expect *scenario.Expectation, c *cluster) e
 }
 
 func (r *run) checkServers(f *findings, expect *scenario.Expectation, c *cluster) error {
-	if expect.Users == nil && expect.NoUsers == nil && expect.Functions == nil && expect.ServesSecret == nil {
+	if expect.Users == nil && expect.NoUsers == nil && expect.Functions == nil && expect.Settings == nil && expect.ServesSecret == nil {
 		return nil
 	}
 	now := r.world.Truth().Cluster(c.Key)
@@ -153,6 +155,9 @@ func (r *run) checkServers(f *findings, expect *scenario.Expectation, c *cluster
 		}
 		f.each(pod.Name+" lacks the user", expect.Users, details.Users, false)
 		f.each(pod.Name+" has the user", expect.NoUsers, details.Users, true)
+		for _, name := range slices.Sorted(maps.Keys(expect.Settings)) {
+			f.text("the setting "+name+" of "+pod.Name, expect.Settings[name], details.Settings[admin.Setting(name)])
+		}
 		if len(members[i].Server.Slots) > 0 {
 			f.each(pod.Name+" lacks the library", expect.Functions, details.Libraries, false)
 		}

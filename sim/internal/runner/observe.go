@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
@@ -27,6 +28,8 @@ type cluster struct {
 	inUse  bool
 	ledger world.Ledger
 	marked mark
+	// saved is what saveObjects noted.
+	saved []client.Object
 }
 
 // mark is what expectations count from.

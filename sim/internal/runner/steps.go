@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/invariant"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/platform"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/record"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/scenario"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
@@ -57,6 +59,10 @@ func (r *run) edit(step *scenario.Step, c *cluster) error {
 		return r.delete(step.Delete, c)
 	case step.WipeStatus:
 		return r.wipeStatus(c)
+	case step.SaveObjects:
+		return r.saveObjects(c)
+	case step.RestoreObjects:
+		return r.restoreObjects(c)
 	case step.Certificate != nil:
 		return r.issue(step.Certificate, c)
 	case step.AddNodes != nil:
@@ -93,7 +99,7 @@ type lastingFault struct {
 }
 
 func (f lastingFault) silences() []string {
-	if f.Kind == world.HostDown || f.Kind == world.HostIsolated {
+	if f.Kind == world.HostDown || f.Kind == world.HostIsolated || f.Kind == world.KubeletDown {
 		return f.Hosts
 	}
 	return nil
@@ -103,11 +109,11 @@ func (f lastingFault) silences() []string {
 var disturbances = map[world.FaultKind]invariant.Disturbance{
 	world.Crash: invariant.Damaged, world.Hang: invariant.Damaged, world.Partition: invariant.Damaged,
 	world.HostDown: invariant.Damaged, world.HostIsolated: invariant.Damaged,
-	world.Drain:      invariant.Upset,
+	world.Drain: invariant.Upset, world.SidecarDies: invariant.Upset, world.FailProbes: invariant.Upset, world.KubeletDown: invariant.Upset,
 	world.NoCapacity: invariant.Cramped,
 
 	world.OperatorDown: invariant.Hindered, world.OperatorPartition: invariant.Hindered, world.StaleCache: invariant.Hindered,
-	world.APIErrors: invariant.Hindered, world.LostReplies: invariant.Hindered,
+	world.APIErrors: invariant.Hindered, world.LostReplies: invariant.Hindered, world.MaxClients: invariant.Hindered,
 }
 
 func (r *run) disturb(fault lastingFault) {
@@ -130,7 +136,7 @@ func (r *run) excuse(only *cluster, disturbance invariant.Disturbance, silenced 
 func (r *run) inject(step *scenario.Step, c *cluster) error {
 	verb := step.Verb()
 	r.serial++
-	fault := lastingFault{Fault: world.Fault{Kind: verb.Fault, Serial: r.serial}, verb: verb.Name}
+	fault := lastingFault{Fault: world.Fault{Kind: verb.Fault, Serial: r.serial, Cluster: c.Key}, verb: verb.Name}
 	if err := r.aim(step, c, &fault); err != nil {
 		return err
 	}
@@ -164,13 +170,22 @@ func (r *run) inject(step *scenario.Step, c *cluster) error {
 func (r *run) aim(step *scenario.Step, c *cluster, fault *lastingFault) (err error) {
 	pick := r.picker(c)
 	switch fault.Kind {
-	case world.Crash, world.Hang, world.Stranger, world.OpenSlot:
-		victims := slices.Concat(step.Crash, step.Hang, step.Stranger, step.OpenSlot)
+	case world.Crash, world.Hang, world.Stranger, world.OpenSlot, world.FailProbes:
+		victims := slices.Concat(step.Crash, step.Hang, step.Stranger, step.OpenSlot, step.FailProbes)
 		if fault.Pods, fault.words, err = pick.servers(victims); err == nil && fault.Kind == world.OpenSlot {
 			return r.aimOpenSlot(pick.cluster, fault)
 		}
-	case world.HostDown, world.HostIsolated, world.Cordon, world.Drain, world.NoCapacity:
-		fault.Hosts, fault.words, err = pick.hosts(slices.Concat(step.NodeDown, step.NodeIsolated, step.Cordon, step.Drain, step.NoCapacity))
+	case world.SidecarDies:
+		fault.Pods, fault.words, err = pick.pods(step.SidecarDies, func(m *world.Member) bool { return m.Server != nil && platform.HasSidecar(m.Server.Pod) })
+	case world.MaxClients:
+		fault.Pods, fault.words, err = pick.servers(step.MaxClients)
+	case world.BigKey:
+		if !c.inUse || c.Now.SlotsServed() < admin.SlotCount {
+			return r.cannot("cluster %s does not serve every slot; wait until it has settled", c.Key.Name)
+		}
+		fault.Slot, fault.Bytes, fault.words = step.BigKey.Slot, int64(step.BigKey.Size), fmt.Sprintf("%s in slot %d", step.BigKey.Size, step.BigKey.Slot)
+	case world.HostDown, world.HostIsolated, world.Cordon, world.Drain, world.NoCapacity, world.KubeletDown:
+		fault.Hosts, fault.words, err = pick.hosts(slices.Concat(step.NodeDown, step.NodeIsolated, step.Cordon, step.Drain, step.NoCapacity, step.KubeletDown))
 	case world.Taint:
 		fault.Name, fault.Effect = step.Taint.Key, cmp.Or(corev1.TaintEffect(step.Taint.Effect), corev1.TaintEffectNoSchedule)
 		fault.Hosts, fault.words, err = pick.hosts(step.Taint.Nodes)

@@ -67,6 +67,7 @@ type rehearsal struct {
 	places   []string
 	objects  map[objectKey]Manifest
 	members  map[types.NamespacedName]int64
+	saved    map[types.NamespacedName]Manifest
 	waited   time.Duration
 }
 
@@ -81,7 +82,7 @@ func (s *Scenario) check() *Error {
 	}
 	r := &rehearsal{
 		clusters: s.Clusters(), nodes: map[string]int{},
-		objects: map[objectKey]Manifest{}, members: map[types.NamespacedName]int64{},
+		objects: map[objectKey]Manifest{}, members: map[types.NamespacedName]int64{}, saved: map[types.NamespacedName]Manifest{},
 	}
 	for _, zone := range s.ZonesOrDefault() {
 		if err := r.addNodes(zone, zone.line); err != nil {
@@ -130,6 +131,16 @@ func (r *rehearsal) take(step *Step) *Error {
 			return err
 		}
 		delete(r.objects, objectKey{kind, key})
+	case step.SaveObjects:
+		r.saved[cluster] = r.objects[objectKey{kube.ValkeyCluster, cluster}]
+	case step.RestoreObjects:
+		saved := r.saved[cluster]
+		if saved.Fields == nil {
+			return errorAt(step.Line, "restoreObjects needs an earlier saveObjects, taken while the cluster existed")
+		}
+		if key := (objectKey{kube.ValkeyCluster, cluster}); r.objects[key].Fields == nil {
+			r.objects[key] = saved
+		}
 	case step.AddNodes != nil:
 		return r.addNodes(*step.AddNodes, step.Line)
 	case step.Wait != nil:

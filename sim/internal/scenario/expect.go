@@ -51,20 +51,21 @@ type Expectation struct {
 	Objects    []ObjectExpect       `yaml:"objects" max:"32"`
 	Gone       bool                 `yaml:"gone" doc:"The cluster and all that it owned no longer exist."`
 
-	Shards           *Count   `yaml:"shards" doc:"Shards that own slots."`
-	Members          *Count   `yaml:"members" doc:"ValkeyNodes."`
-	PendingMembers   *Count   `yaml:"pendingMembers" doc:"Members whose server has not started."`
-	SlotsServed      *Count   `yaml:"slotsServed" doc:"Slots that have a working primary."`
-	ReplicasPerShard *Count   `yaml:"replicasPerShard" doc:"Synced replicas of each shard."`
-	ZonesPerShard    *Count   `yaml:"zonesPerShard" doc:"Zones that hold a copy of each shard."`
-	NodesPerShard    *Count   `yaml:"nodesPerShard" doc:"Nodes that hold a copy of each shard."`
-	PrimariesPerZone *Count   `yaml:"primariesPerZone" doc:"Primaries in the zone that has most."`
-	Empty            Victims  `yaml:"empty" doc:"Zones or Nodes on which no server of the cluster runs."`
-	Image            string   `yaml:"image" doc:"Text within the image of every running member."`
-	Users            []string `yaml:"users" max:"64" doc:"ACL users that every member has."`
-	NoUsers          []string `yaml:"noUsers" max:"64" doc:"ACL users that no member has."`
-	Functions        []string `yaml:"functions" max:"64" doc:"Function libraries that every primary with slots has."`
-	ServesSecret     *bool    `yaml:"servesSecret" doc:"True if every member, false if none, serves the certificate that is in the TLS Secret now."`
+	Shards           *Count            `yaml:"shards" doc:"Shards that own slots."`
+	Members          *Count            `yaml:"members" doc:"ValkeyNodes."`
+	PendingMembers   *Count            `yaml:"pendingMembers" doc:"Members whose server has not started."`
+	SlotsServed      *Count            `yaml:"slotsServed" doc:"Slots that have a working primary."`
+	ReplicasPerShard *Count            `yaml:"replicasPerShard" doc:"Synced replicas of each shard."`
+	ZonesPerShard    *Count            `yaml:"zonesPerShard" doc:"Zones that hold a copy of each shard."`
+	NodesPerShard    *Count            `yaml:"nodesPerShard" doc:"Nodes that hold a copy of each shard."`
+	PrimariesPerZone *Count            `yaml:"primariesPerZone" doc:"Primaries in the zone that has most."`
+	Empty            Victims           `yaml:"empty" doc:"Zones or Nodes on which no server of the cluster runs."`
+	Image            string            `yaml:"image" doc:"Text within the image of every running member."`
+	Users            []string          `yaml:"users" max:"64" doc:"ACL users that every member has."`
+	NoUsers          []string          `yaml:"noUsers" max:"64" doc:"ACL users that no member has."`
+	Functions        []string          `yaml:"functions" max:"64" doc:"Function libraries that every primary with slots has."`
+	Settings         map[string]string `yaml:"settings" doc:"Text within the value that every member has for each of these settings, of those that the operator reads."`
+	ServesSecret     *bool             `yaml:"servesSecret" doc:"True if every member, false if none, serves the certificate that is in the TLS Secret now."`
 
 	Failovers          *Count           `yaml:"failovers"`
 	ReplacedPods       *Count           `yaml:"replacedPods" doc:"Members that ran and are gone."`

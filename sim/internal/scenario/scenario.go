@@ -88,25 +88,6 @@ type Traffic struct {
 	Password        string `yaml:"password"`
 }
 
-// Duration is a length of time, written as in 1m30s.
-type Duration time.Duration
-
-func (d *Duration) expand(text string) error {
-	parsed, err := time.ParseDuration(text)
-	if err != nil || parsed <= 0 {
-		return fmt.Errorf("%q is not a length of time such as 500ms, 10s or 2m", text)
-	}
-	if parsed > MaxDuration {
-		return fmt.Errorf("%s is past the limit of %s", text, MaxDuration)
-	}
-	*d = Duration(parsed)
-	return nil
-}
-
-func (d Duration) String() string { return time.Duration(d).String() }
-
-func (d Duration) abbreviate() (string, bool) { return d.String(), true }
-
 // Error is a fault in a scenario file.
 type Error struct {
 	File string

@@ -43,8 +43,10 @@ func (root *schema) of(t reflect.Type) *schema {
 		return &schema{Type: []string{"object"}, Required: []string{"apiVersion", "kind", "metadata"}}
 	case *Fields:
 		return &schema{Type: []string{"object"}}
-	case *Victim, *Duration, *Validity:
+	case *Victim, *Duration, *Validity, *Offset:
 		return &schema{Type: []string{"string"}}
+	case *Size:
+		return &schema{Type: []string{"string", "integer"}}
 	case *Count:
 		short = []string{"integer"}
 	case *Condition:

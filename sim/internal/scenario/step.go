@@ -13,13 +13,15 @@ import (
 // The tag "fault" names what the world must be able to inject, and "lasts" marks the steps
 // that For and Heal can end.
 type Step struct {
-	Apply       *Manifest    `yaml:"apply" doc:"Create an object, or replace the one of that name."`
-	Patch       *Patch       `yaml:"patch" doc:"Send a JSON merge patch."`
-	Delete      *Delete      `yaml:"delete" doc:"Delete an object."`
-	WipeStatus  bool         `yaml:"wipeStatus" doc:"Empty the cluster's status, as a restore from a backup would."`
-	Certificate *Certificate `yaml:"certificate" doc:"Write a TLS Secret with a new certificate."`
-	Load        *Data        `yaml:"load" doc:"Load more keys."`
-	Traffic     *Traffic     `yaml:"traffic" doc:"Change what clients do."`
+	Apply          *Manifest    `yaml:"apply" doc:"Create an object, or replace the one of that name."`
+	Patch          *Patch       `yaml:"patch" doc:"Send a JSON merge patch."`
+	Delete         *Delete      `yaml:"delete" doc:"Delete an object."`
+	WipeStatus     bool         `yaml:"wipeStatus" doc:"Empty the cluster's status, as a restore from a backup would."`
+	SaveObjects    bool         `yaml:"saveObjects" doc:"Note the cluster and all its objects, as a backup tool does."`
+	RestoreObjects bool         `yaml:"restoreObjects" doc:"Create those of the noted objects that are gone, with new UIDs, no owners and no status."`
+	Certificate    *Certificate `yaml:"certificate" doc:"Write a TLS Secret with a new certificate."`
+	Load           *Data        `yaml:"load" doc:"Load more keys."`
+	Traffic        *Traffic     `yaml:"traffic" doc:"Change what clients do."`
 
 	AddNodes    *Zone   `yaml:"addNodes" doc:"Add Nodes to a zone, which may be new."`
 	RemoveNodes Victims `yaml:"removeNodes" doc:"Switch Nodes off and delete them."`
@@ -39,21 +41,33 @@ type Step struct {
 	ReplicationLag    *Lag       `yaml:"replicationLag" fault:"replication-lag" lasts:"true" doc:"Keep replicas behind their primary."`
 	FailMigrations    bool       `yaml:"failMigrations" fault:"fail-migrations" lasts:"true" doc:"Make slot migrations fail after they were accepted."`
 	StallMigrations   bool       `yaml:"stallMigrations" fault:"stall-migrations" lasts:"true" doc:"Make slot migrations stop making progress."`
+	MaxClients        Victims    `yaml:"maxClients" fault:"max-clients" lasts:"true" doc:"Have clients hold every connection of these members, so that the operator gets none."`
+	Overwrites        Size       `yaml:"overwrites" fault:"overwrites" lasts:"true" doc:"Have clients write this much a second over the keys of each primary, as in 20Mi."`
+	HyperLogLog       bool       `yaml:"hyperLogLog" fault:"hyperloglog" lasts:"true" doc:"Have clients run PFCOUNT, which a migration passes on."`
+	BigKey            *BigKey    `yaml:"bigKey" fault:"big-key" doc:"Store one large key."`
 	LoadFunction      string     `yaml:"loadFunction" fault:"load-function" doc:"Load a function library of this name on every primary."`
 	OpenSlot          Victims    `yaml:"openSlot" fault:"open-slot" lasts:"true" doc:"Leave a slot of this primary half moved by hand."`
 	AddUser           string     `yaml:"addUser" fault:"add-user" doc:"Make an ACL user of this name by hand on every member."`
 	Stranger          Victims    `yaml:"stranger" fault:"stranger" lasts:"true" doc:"Have a server that belongs to no cluster meet this member."`
 
-	NoCapacity Victims   `yaml:"noCapacity" fault:"no-capacity" lasts:"true" doc:"Leave no room for new pods on Nodes."`
-	Quota      *int      `yaml:"quota" fault:"quota" lasts:"true" min:"0" max:"10000" doc:"Limit the cluster's namespace to this many pods."`
-	SlowPull   *SlowPull `yaml:"slowPull" fault:"slow-pull" lasts:"true" doc:"Make image pulls slow."`
-	FailPull   string    `yaml:"failPull" fault:"fail-pull" lasts:"true" doc:"Fail pulls of this image, as in valkey/valkey:9.1.0, or of all."`
-	ReuseIPs   bool      `yaml:"reuseIPs" fault:"reuse-ips" lasts:"true" doc:"Give each new pod the address that was freed last."`
-	Sidecar    bool      `yaml:"sidecar" fault:"sidecar" lasts:"true" doc:"Inject a mesh's container into new pods."`
+	NoCapacity     Victims   `yaml:"noCapacity" fault:"no-capacity" lasts:"true" doc:"Leave no room for new pods on Nodes."`
+	Quota          *int      `yaml:"quota" fault:"quota" lasts:"true" min:"0" max:"10000" doc:"Limit the cluster's namespace to this many pods."`
+	SlowPull       *SlowPull `yaml:"slowPull" fault:"slow-pull" lasts:"true" doc:"Make image pulls slow."`
+	FailPull       string    `yaml:"failPull" fault:"fail-pull" lasts:"true" doc:"Fail pulls of this image, as in valkey/valkey:9.1.0, or of all."`
+	ReuseIPs       bool      `yaml:"reuseIPs" fault:"reuse-ips" lasts:"true" doc:"Give each new pod the address that was freed last."`
+	Sidecar        bool      `yaml:"sidecar" fault:"sidecar" lasts:"true" doc:"Inject a mesh's container into new pods."`
+	SidecarDies    Victims   `yaml:"sidecarDies" fault:"sidecar-dies" doc:"End the container that was injected into these members' pods."`
+	FailProbes     Victims   `yaml:"failProbes" fault:"fail-probes" lasts:"true" doc:"Fail the readiness probes of these members, whatever their servers do."`
+	KubeletDown    Victims   `yaml:"kubeletDown" fault:"kubelet-down" lasts:"true" doc:"Silence the kubelets of Nodes. Their servers run on, within everyone's reach."`
+	ClockSkew      Offset    `yaml:"clockSkew" fault:"clock-skew" lasts:"true" doc:"Set the clocks of all Nodes this far ahead, or behind as in -60s."`
+	LimitRange     Size      `yaml:"limitRange" fault:"limit-range" lasts:"true" doc:"Give new containers that have no memory limit this one, as in 128Mi."`
+	MutatingPolicy bool      `yaml:"mutatingPolicy" fault:"mutating-policy" lasts:"true" doc:"Have a policy add fields to each Service, ConfigMap and budget that the operator writes, and override one."`
+	NoResize       bool      `yaml:"noResize" fault:"no-resize" lasts:"true" doc:"Make the API server one that cannot resize a running pod."`
 
 	OperatorDown    bool     `yaml:"operatorDown" fault:"operator-down" lasts:"true" doc:"Stop the operator."`
 	RestartOperator *Restart `yaml:"restartOperator" fault:"operator-restart" doc:"Restart the operator: now, or before a later write."`
 	SecondOperator  bool     `yaml:"secondOperator" fault:"second-operator" lasts:"true" doc:"Run two operators at once."`
+	ClockJump       Offset   `yaml:"clockJump" fault:"clock-jump" lasts:"true" doc:"Set the operator's clock this far ahead, or behind as in -1h."`
 	StaleCache      Duration `yaml:"staleCache" fault:"stale-cache" lasts:"true" doc:"Let the operator's cache lag by up to this much."`
 	APIErrors       int      `yaml:"apiErrors" fault:"api-errors" lasts:"true" min:"1" max:"100" doc:"Fail this percentage of the operator's requests to Kubernetes."`
 	LostReplies     int      `yaml:"lostReplies" fault:"lost-replies" lasts:"true" min:"1" max:"100" doc:"Have this percentage of the operator's writes take effect and report a time-out."`
@@ -156,6 +170,12 @@ type Partition struct {
 func (p *Partition) expand(text string) error {
 	p.Members = make(Victims, 1)
 	return p.Members[0].expand(text)
+}
+
+// BigKey is one key and its slot.
+type BigKey struct {
+	Slot int  `yaml:"slot" required:"true" min:"0" max:"16383"`
+	Size Size `yaml:"size" required:"true"`
 }
 
 // Lag is a delay in replication.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/scenario"
 )
 
@@ -50,13 +51,14 @@ func draw(seed uint64) plan {
 	d := dice{Rand: rand.New(rand.NewPCG(seed, 0)), plan: &p}
 	p.zones, p.nodes = 1+d.weighted(15, 25, 45, 15), 1+d.weighted(25, 55, 20)
 	p.ipv6, p.requiredBy = d.chance(0.1), p.zones > 1 && d.chance(0.1)
+	p.meshed, p.limitRange = d.chance(0.15), d.chance(0.08)
 	p.patience = oneOf(d, "", "20s", "45s")
 	p.keys, p.rate, p.pipelined = oneOf(d, 300, 2000), oneOf(d, 10, 10, 40), d.chance(0.2)
 	p.forms, p.deletesLast = d.chance(0.85), d.chance(0.05)
 	for _, name := range []string{"red", "green", "blue"}[:1+d.weighted(80, 15, 5)] {
 		p.clusters = append(p.clusters, shape{
 			name: name, shards: d.shards(), replicas: d.replicas(), tls: d.chance(0.2), required: p.zones > 1 && d.chance(0.4),
-			full: p.forms && d.chance(0.08), ioThreads: d.chance(0.1),
+			full: p.forms && d.chance(0.08), ioThreads: d.chance(0.1), ownBuffer: d.chance(0.2), bigKey: oneOf(d, 0, d.IntN(admin.SlotCount)),
 		})
 	}
 

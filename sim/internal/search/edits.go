@@ -142,7 +142,9 @@ func (d dice) mistake() move {
 func (d dice) meddle() move {
 	remove := func(ref scenario.Ref) move { return do(scenario.Step{Delete: &scenario.Delete{Ref: ref}}) }
 	auth := scenario.Ref{Kind: kube.Secret, Name: d.cluster.name + "-operator-auth"}
-	switch d.IntN(8) {
+	switch d.IntN(10) {
+	case 8, 9:
+		return d.applyAgain()
 	case 0:
 		return remove(oneOf(d, auth, scenario.Ref{Kind: kube.Service}, scenario.Ref{Kind: kube.ConfigMap, Name: d.cluster.name + "-acl"}))
 	case 1:
@@ -154,6 +156,16 @@ func (d dice) meddle() move {
 		return do(scenario.Step{Patch: &scenario.Patch{Ref: auth, Data: scenario.Fields{inForceKey: nil}, StringData: scenario.Fields{"operator-password": d.password()}}})
 	}
 	return do(scenario.Step{Patch: &scenario.Patch{Ref: auth, StringData: scenario.Fields{oneOf(d, "operator-password", "repl-password"): d.password()}}})
+}
+
+// applyAgain deletes the cluster, with its members or without, and restores whatever has gone.
+func (d dice) applyAgain() move {
+	gone := &scenario.Expectation{Gone: true}
+	deletion := &scenario.Delete{}
+	if d.chance(0.6) {
+		gone, deletion.Propagation = &scenario.Expectation{Objects: []scenario.ObjectExpect{{Absent: true}}}, "Orphan"
+	}
+	return do(step{SaveObjects: true}, step{Delete: deletion}, step{Wait: &scenario.Wait{Until: gone}}, step{RestoreObjects: true})
 }
 
 const inForceKey = "operator-password-in-force"

@@ -132,7 +132,7 @@ func (s *search) conclude() *Summary {
 
 // faultNames lists the steps that a run counts as faults.
 func faultNames() []string {
-	names := []string{"deletePod", "evict", "removeNodes", "wipeStatus"}
+	names := []string{"deletePod", "evict", "removeNodes", "restoreObjects", "wipeStatus"}
 	for _, verb := range scenario.Verbs() {
 		if verb.Fault != "" {
 			names = append(names, verb.Name)

@@ -3,6 +3,7 @@ package search
 import (
 	"time"
 
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/scenario"
 )
 
@@ -26,6 +27,23 @@ var damages = []func(dice) move{
 			cut.From = d.members()
 		}
 		return d.lasting(step{Partition: cut})
+	},
+	func(d dice) move {
+		return do(step{Delete: &scenario.Delete{Ref: scenario.Ref{Kind: kube.Pod, Of: d.member()}, Force: true}})
+	},
+	// The server outlives its pod.
+	func(d dice) move {
+		member := d.member()
+		return do(d.lasting(step{KubeletDown: member}).do[0], step{Delete: &scenario.Delete{Ref: scenario.Ref{Kind: kube.Pod, Of: member}, Force: true}})
+	},
+	// Two outages, which no operator sees apart.
+	func(d dice) move {
+		victims, first, away := d.members(), d.between(15*time.Second, 40*time.Second), d.between(20*time.Second, 3*time.Minute)
+		return do(
+			step{Hang: victims, For: first}, sleep(first-scenario.Duration(time.Second)),
+			step{OperatorDown: true, For: away}, sleep(away-d.between(time.Millisecond, 2*time.Second)),
+			step{Hang: victims, For: d.between(10*time.Second, time.Minute)},
+		)
 	},
 	// These faults are harmless alone, so each comes with the crash that makes it matter.
 	func(d dice) move {
@@ -60,6 +78,32 @@ var hindrances = []func(dice) move{
 	func(d dice) move { return d.lasting(step{FailPull: scenario.Everything}) },
 	func(dice) move { return do(step{ReuseIPs: true}) },
 	func(dice) move { return do(step{Sidecar: true}) },
+	func(d dice) move { return do(step{SidecarDies: d.members()}) },
+	func(d dice) move { return d.lasting(step{FailProbes: d.members()}) },
+	func(d dice) move { return d.lasting(step{KubeletDown: d.nodes()}) },
+	// The probe of an older pod fails while its server is full.
+	func(d dice) move {
+		victims := oneOf(d, d.members(), who(scenario.All, scenario.AnyShard))
+		full := d.lasting(step{MaxClients: victims})
+		if d.chance(0.5) {
+			full.do = append(full.do, step{FailProbes: victims, For: full.do[0].For})
+		}
+		return full
+	},
+	func(d dice) move {
+		return do(step{ClockSkew: d.offset()}, d.lasting(step{OperatorPartition: d.members()}).do[0])
+	},
+	func(d dice) move { return d.lingering(step{ClockJump: d.offset()}) },
+	func(d dice) move {
+		lasts := d.between(10*time.Second, 2*time.Minute)
+		return do(
+			step{Overwrites: scenario.Size(oneOf(d, 1, 2, 6) << 20), For: lasts}, step{SlowSync: d.between(time.Second, 10*time.Second), For: lasts},
+			d.config(object{"resources": object{"memory": oneOf(d, "80Mi", "128Mi")}}),
+		)
+	},
+	func(d dice) move { return d.duringResize(step{HyperLogLog: true}) },
+	func(dice) move { return do(step{MutatingPolicy: true}) },
+	func(dice) move { return do(step{NoResize: true}) },
 	func(dice) move { return do(step{AddUser: "by_hand"}) },
 	func(d dice) move { return d.lasting(step{OpenSlot: who(scenario.Primary, d.IntN(d.cluster.shards))}) },
 	func(d dice) move { return d.lasting(step{Stranger: d.member()}) },
@@ -74,9 +118,12 @@ var hindrances = []func(dice) move{
 	func(d dice) move { return d.lingering(step{LostReplies: oneOf(d, 5, 20, 50)}) },
 }
 
-// lasting spans the time-outs that matter: the node time-out, the Lease, a lost replica's and a lost shard's.
+// lasting spans the time-outs that matter: the node time-out, the Lease, a lost replica's and a lost
+// shard's. A few outlast the longest, which are a stuck newcomer's and Kubernetes' own eviction.
 func (d dice) lasting(fault step) move {
-	fault.For = d.between(time.Second, 150*time.Second)
+	if fault.For = d.between(time.Second, 150*time.Second); d.chance(0.04) {
+		fault.For = d.between(150*time.Second, 7*time.Minute)
+	}
 	return do(fault)
 }
 
@@ -91,6 +138,10 @@ func (d dice) duringResize(fault step) move {
 		fault.For = d.between(5*time.Second, 2*time.Minute)
 	}
 	return do(fault, patchCluster(object{"shards": int64(d.shards())}))
+}
+
+func (d dice) offset() scenario.Offset {
+	return scenario.Offset(d.between(5*time.Second, 2*time.Hour)) * oneOf[scenario.Offset](d, 1, -1)
 }
 
 func who(who scenario.Who, shard int) scenario.Victims {

@@ -33,6 +33,9 @@ func image(name, tag, version string) scenario.Manifest {
 // menu has one base config. Each cluster has a config of its own on top of it.
 func (p plan) menu() []scenario.Manifest {
 	base := object{"imageRef": "old", "resources": object{"cpu": "100m", "memory": "64Mi"}}
+	if p.limitRange {
+		base["resources"] = object{"cpu": "100m"}
+	}
 	if p.patience != "" {
 		base["abandonShardAfter"] = p.patience
 	}
@@ -49,6 +52,9 @@ func (c shape) manifests() []scenario.Manifest {
 	config, settings := object{"baseRef": "base"}, object{}
 	if c.full {
 		settings["maxmemory-policy"] = "allkeys-lru"
+	}
+	if c.ownBuffer {
+		settings["client-output-buffer-limit"] = "replica 0 0 0"
 	}
 	if c.ioThreads {
 		settings["io-threads"] = "2"

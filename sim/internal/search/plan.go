@@ -17,10 +17,12 @@ type plan struct {
 	zones, nodes int
 	ipv6         bool
 	requiredBy   bool
-	patience     string
-	keys, rate   int
-	pipelined    bool
-	clusters     []shape
+	// meshed injects a sidecar into every pod, and limitRange leaves the memory limit to the namespace.
+	meshed, limitRange bool
+	patience           string
+	keys, rate         int
+	pipelined          bool
+	clusters           []shape
 	// forms is true if the clusters get to settle before the first move.
 	forms bool
 	moves []move
@@ -34,7 +36,11 @@ type shape struct {
 	shards, replicas int
 	tls, required    bool
 	// full is a cache that holds more than fewer shards could.
-	full      bool
+	full bool
+	// bigKey is the slot of a key that outweighs half of a full shard, or 0.
+	bigKey int
+	// ownBuffer lifts the limit on what is queued for a replica, which leaves only the operator to stop a sync.
+	ownBuffer bool
 	ioThreads bool
 }
 
@@ -64,6 +70,12 @@ func (p plan) scenario() *scenario.Scenario {
 	for i := range p.zones {
 		s.Zones = append(s.Zones, zone(i, p.nodes))
 	}
+	if p.meshed {
+		s.Before = append(s.Before, scenario.Step{Sidecar: true})
+	}
+	if p.limitRange {
+		s.Before = append(s.Before, scenario.Step{LimitRange: 64 << 20})
+	}
 	if p.keys > 0 {
 		s.Data = &scenario.Data{Keys: p.keys}
 	}
@@ -81,6 +93,9 @@ func (p plan) scenario() *scenario.Scenario {
 		}
 		if c.full {
 			s.Steps = append(s.Steps, p.about(c.name, scenario.Step{Load: &scenario.Data{Keys: c.shards * fullShardKeys, ValueBytes: fullValueBytes}})...)
+			if c.bigKey > 0 {
+				s.Steps = append(s.Steps, p.about(c.name, scenario.Step{BigKey: &scenario.BigKey{Slot: c.bigKey, Size: 14 << 20}})...)
+			}
 			last = append(last, p.about(c.name, allowEviction())...)
 		}
 	}

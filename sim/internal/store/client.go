@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -72,6 +73,22 @@ func (c *Client) Relabel(_ context.Context, before, after client.Object) error {
 		next.SetAnnotations(annotations)
 		c.store.commit(kind, current, next)
 	}
+	return c.answer(after, nil)
+}
+
+// Resize implements kube.Resizer.
+func (c *Client) Resize(_ context.Context, before, after *corev1.Pod) error {
+	_, current, err := c.store.unchanged(before)
+	if err != nil {
+		return err
+	}
+	next := *current.(*corev1.Pod)
+	next.Spec.Containers = slices.Clone(next.Spec.Containers)
+	for i := range next.Spec.Containers {
+		next.Spec.Containers[i].Resources = *after.Spec.Containers[i].Resources.DeepCopy()
+	}
+	next.Generation++
+	c.store.commit(kube.Pod, current, &next)
 	return c.answer(after, nil)
 }
 

@@ -30,7 +30,7 @@ func NodeLease(node *corev1.Node, renewed time.Time) *coordinationv1.Lease {
 // Heartbeat starts or stops the renewal of a Node's Lease. Renewals are worked
 // out when the Lease is fetched, so that a world at rest has no events.
 func (s *Store) Heartbeat(node *corev1.Node, beating bool) error {
-	next := NodeLease(node, s.now())
+	next := NodeLease(node, s.now().Add(s.skew))
 	current := s.Get(kube.Lease, Key(next))
 	if beating {
 		s.renewing[node.Name] = s.now()
@@ -49,12 +49,15 @@ func (s *Store) Heartbeat(node *corev1.Node, beating bool) error {
 	return s.Update(current, next)
 }
 
+// SkewClocks sets how far ahead the time in renewed Leases is.
+func (s *Store) SkewClocks(ahead time.Duration) { s.skew = ahead }
+
 func (s *Store) renewed(object client.Object) client.Object {
 	since, ok := s.renewing[object.GetName()]
 	if !ok || object.GetNamespace() != corev1.NamespaceNodeLease {
 		return object
 	}
 	lease := *object.(*coordinationv1.Lease)
-	lease.Spec.RenewTime = new(metav1.NewMicroTime(since.Add(s.now().Sub(since).Truncate(LeasePeriod))))
+	lease.Spec.RenewTime = new(metav1.NewMicroTime(since.Add(s.now().Sub(since).Truncate(LeasePeriod) + s.skew)))
 	return &lease
 }

@@ -26,6 +26,8 @@ type Store struct {
 	version  int64
 	serial   int64
 	renewing map[string]time.Time
+	// skew is how far the Nodes' clocks are ahead.
+	skew time.Duration
 }
 
 // New returns a store that holds the namespaces that every cluster has.

@@ -4,6 +4,7 @@ package tap
 import (
 	"context"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -27,7 +28,7 @@ func read[T any](hooks Hooks, send func() (T, error)) (reply T, err error) {
 	return reply, nil
 }
 
-// Kube returns api with hooks round its requests.
+// Kube returns api with hooks round its requests. api must be a kube.Resizer too.
 func Kube(api kube.API, hooks Hooks) kube.API {
 	return &tappedKube{api, &tappedReader{api.Live(), hooks}, hooks}
 }
@@ -60,6 +61,10 @@ func (k *tappedKube) Relabel(ctx context.Context, before, after client.Object) e
 
 func (k *tappedKube) Delete(ctx context.Context, object client.Object, grace kube.Grace) error {
 	return k.hooks.Write(world.Call{Verb: world.Delete, Object: object}, func() error { return k.api.Delete(ctx, object, grace) })
+}
+
+func (k *tappedKube) Resize(ctx context.Context, before, after *corev1.Pod) error {
+	return k.hooks.Write(world.Call{Verb: world.Resize, Object: after}, func() error { return k.api.(kube.Resizer).Resize(ctx, before, after) })
 }
 
 type tappedReader struct {

@@ -8,13 +8,20 @@ import (
 	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
 )
 
+// Admin is all of the operator's ports to Valkey.
+type Admin interface {
+	admin.ClusterAdmin
+	admin.MemoryAdmin
+	admin.Stopper
+}
+
 // Valkey returns port with hooks round its commands.
-func Valkey(port admin.ClusterAdmin, hooks Hooks) admin.ClusterAdmin {
+func Valkey(port Admin, hooks Hooks) Admin {
 	return &tappedValkey{port, hooks}
 }
 
 type tappedValkey struct {
-	port  admin.ClusterAdmin
+	port  Admin
 	hooks Hooks
 }
 
@@ -107,4 +114,18 @@ func (v *tappedValkey) LoadACL(ctx context.Context, target admin.Target) error {
 func (v *tappedValkey) TryACL(ctx context.Context, target admin.Target, users [][]string) error {
 	call := world.Call{Verb: world.TryACL, Target: target}
 	return v.hooks.Write(call, func() error { return v.port.TryACL(ctx, target, users) })
+}
+
+func (v *tappedValkey) SampleSlots(ctx context.Context, target admin.Target, slots []int, most int) (map[int]admin.Sample, error) {
+	return read(v.hooks, func() (map[int]admin.Sample, error) { return v.port.SampleSlots(ctx, target, slots, most) })
+}
+
+func (v *tappedValkey) CancelSnapshot(ctx context.Context, target admin.Target) error {
+	call := world.Call{Verb: world.CancelSnapshot, Target: target}
+	return v.hooks.Write(call, func() error { return v.port.CancelSnapshot(ctx, target) })
+}
+
+func (v *tappedValkey) ShutDown(ctx context.Context, target admin.Target) error {
+	call := world.Call{Verb: world.ShutDown, Target: target}
+	return v.hooks.Write(call, func() error { return v.port.ShutDown(ctx, target) })
 }

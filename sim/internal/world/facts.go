@@ -81,7 +81,7 @@ func (c *Cluster) Deleted() bool {
 
 // Reachable reports whether the member's server would answer the operator. The member may be nil.
 func (m *Member) Reachable() bool {
-	return m != nil && m.Server != nil && !m.Server.Hung && !m.Server.Hidden
+	return m != nil && m.Server != nil && !m.Server.Hung && !m.Server.Hidden && !m.Server.Full
 }
 
 // Retired reports whether the member has been told to go, by the operator or by anyone.

@@ -38,6 +38,14 @@ const (
 	AddUser FaultKind = "add-user"
 	// Stranger starts a server that belongs to no cluster, and has it meet Pods[0].
 	Stranger FaultKind = "stranger"
+	// MaxClients has clients hold every connection of Pods and the pods of Hosts.
+	MaxClients FaultKind = "max-clients"
+	// Overwrites has clients write Bytes a second over the keys of each primary of Cluster.
+	Overwrites FaultKind = "overwrites"
+	// HyperLogLog has clients run PFCOUNT on the keys of Cluster.
+	HyperLogLog FaultKind = "hyperloglog"
+	// BigKey stores one key of Bytes in Slot of Cluster.
+	BigKey FaultKind = "big-key"
 )
 
 // Faults of the platform.
@@ -62,8 +70,22 @@ const (
 	FailPull FaultKind = "fail-pull"
 	// ReuseIPs gives each new pod the address that was freed last.
 	ReuseIPs FaultKind = "reuse-ips"
-	// Sidecar injects a container, which never exits, into each new pod.
+	// Sidecar injects a mesh's proxy into each new pod.
 	Sidecar FaultKind = "sidecar"
+	// SidecarDies ends the injected container of each of Pods.
+	SidecarDies FaultKind = "sidecar-dies"
+	// FailProbes fails the readiness probes of Pods, whatever their servers do.
+	FailProbes FaultKind = "fail-probes"
+	// KubeletDown cuts the kubelets of Hosts off from the API server. Their servers run on, within everyone's reach.
+	KubeletDown FaultKind = "kubelet-down"
+	// ClockSkew sets the clocks of all Nodes Delay ahead.
+	ClockSkew FaultKind = "clock-skew"
+	// LimitRange gives a memory limit of Bytes to each new container that has none.
+	LimitRange FaultKind = "limit-range"
+	// MutatingPolicy adds fields to each Service, ConfigMap and budget that is written, and overrides one.
+	MutatingPolicy FaultKind = "mutating-policy"
+	// NoResize makes the API server one that has no pods/resize.
+	NoResize FaultKind = "no-resize"
 )
 
 // Faults of the operator.
@@ -74,6 +96,8 @@ const (
 	OperatorRestart FaultKind = "operator-restart"
 	// SecondOperator runs another operator beside the first.
 	SecondOperator FaultKind = "second-operator"
+	// ClockJump sets the operator's clock Delay ahead. At its end the clock jumps back.
+	ClockJump FaultKind = "clock-jump"
 	// StaleCache makes the operator's cache lag by up to Delay.
 	StaleCache FaultKind = "stale-cache"
 	// APIErrors fails Percent of the operator's requests to Kubernetes.
@@ -89,12 +113,14 @@ type Fault struct {
 	Serial int
 	End    bool
 
+	Cluster           types.NamespacedName
 	Pods, Others      []types.NamespacedName
 	Hosts, OtherHosts []string
 	OneWay            bool
 	Name              string
 	Delay             time.Duration
 	Count             int
+	Bytes             int64
 	Percent           int
 	Slot              int
 	Effect            corev1.TaintEffect
@@ -119,4 +145,14 @@ func (f Faults) Last(kind FaultKind) *Fault {
 		}
 	}
 	return nil
+}
+
+// Offset adds up the Delay of the faults of a kind.
+func (f Faults) Offset(kind FaultKind) (sum time.Duration) {
+	for _, fault := range f {
+		if fault.Kind == kind {
+			sum += fault.Delay
+		}
+	}
+	return sum
 }

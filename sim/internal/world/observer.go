@@ -36,13 +36,14 @@ type Pass struct {
 // Verb names a write.
 type Verb string
 
-// The writes of kube.API and admin.ClusterAdmin, under their method names.
+// The writes of the operator's ports, under their method names.
 const (
 	Create      Verb = "Create"
 	Patch       Verb = "Patch"
 	PatchStatus Verb = "PatchStatus"
 	Relabel     Verb = "Relabel"
 	Delete      Verb = "Delete"
+	Resize      Verb = "Resize"
 
 	Meet             Verb = "Meet"
 	Forget           Verb = "Forget"
@@ -57,6 +58,8 @@ const (
 	Configure        Verb = "Configure"
 	LoadACL          Verb = "LoadACL"
 	TryACL           Verb = "TryACL"
+	CancelSnapshot   Verb = "CancelSnapshot"
+	ShutDown         Verb = "ShutDown"
 )
 
 // Call is one write of the operator's.
@@ -102,6 +105,8 @@ const (
 	Perished NoticeKind = "perished"
 	// Evicted: Member evicted Writes keys while it imported slots.
 	Evicted NoticeKind = "evicted"
+	// OutOfMemory: Member was killed at its pod's memory limit.
+	OutOfMemory NoticeKind = "out-of-memory"
 	// Elected: Valkey promoted Member with no command from the operator.
 	Elected NoticeKind = "elected"
 	// Misdirected: Member sent a client to Detail, which is "?" or a name that does not resolve.

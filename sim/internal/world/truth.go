@@ -51,8 +51,8 @@ type Server struct {
 	Hung bool
 	// Partitioned is true while a fault drops traffic between it and some other server.
 	Partitioned bool
-	// Hidden is true while a fault keeps the operator from it.
-	Hidden bool
+	// Hidden is true while a fault keeps the operator from it, and Full while clients do.
+	Hidden, Full bool
 
 	Replica bool
 	// Primary is whom a replica follows.
@@ -67,6 +67,8 @@ type Server struct {
 	Epoch uint64
 	// Migrating is true while it exports or imports slots.
 	Migrating bool
+	// Nameless is true while it cannot tell a client its own address.
+	Nameless bool
 	// Knows lists the other nodes in its view, handshakes aside.
 	Knows []admin.NodeID
 	// FullSyncs counts the full syncs that it has finished as a replica.
@@ -77,6 +79,8 @@ type Server struct {
 type Details struct {
 	// Users and Libraries are the names of its ACL users and function libraries.
 	Users, Libraries []string
+	// Settings are those that the operator reads, as CONFIG GET spells them.
+	Settings admin.LiveSettings
 	// Certificate is the leaf that it serves, as DER.
 	Certificate []byte
 }

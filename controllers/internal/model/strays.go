@@ -1,0 +1,41 @@
+package model
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+)
+
+// Stray is a ValkeyNode, a pod or both that carry the cluster's labels and have no living owner.
+type Stray struct {
+	Name string
+	Node *v1alpha1.ValkeyNode
+	Pod  *corev1.Pod
+	Fate Fate
+	// Doubt says why it is Unproven.
+	Doubt string
+}
+
+// Fate is what is to become of a stray.
+type Fate int
+
+const (
+	// Unproven may hold data, and may be of another Valkey cluster.
+	Unproven Fate = iota
+	// Proven has answered to the cluster's password under its node ID, or is known to a member that has.
+	Proven
+	// Defunct has no server, or is a copy of a member, as a backup tool makes one.
+	Defunct
+)
+
+// Abandoned reports whether the operator made the object for a cluster with this name, and its
+// owner is gone. owner has that owner's name, so no other object with it can be alive.
+func Abandoned(object metav1.Object, cluster string, owner metav1.Object) bool {
+	labels, controller := object.GetLabels(), metav1.GetControllerOfNoCopy(object)
+	if labels[v1alpha1.LabelManagedBy] != v1alpha1.ManagerName || labels[v1alpha1.LabelInstance] != cluster || object.GetDeletionTimestamp() != nil {
+		return false
+	}
+	return controller == nil ||
+		controller.APIVersion == v1alpha1.GroupVersion.String() && controller.Name == owner.GetName() && controller.UID != owner.GetUID()
+}
