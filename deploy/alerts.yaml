@@ -24,7 +24,7 @@ groups:
           )
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.namespace }}/{{ $labels.cluster }} lost every copy of a shard; see status.lastDataLoss"
+          summary: "{{ $labels.namespace }}/{{ $labels.cluster }} has lost acknowledged data; see status.lastDataLoss"
 
       - alert: ValkeyOperatorDown
         expr: absent(up{job=~".*valkey-operator.*"} == 1)

@@ -3,8 +3,9 @@ steps:
   - wait: settled
   - patch: {kind: ValkeyConfig, name: standard, spec: {valkey: {loadmodule: /modules/absent.so}}}
   - wait: {until: {conditions: {Progressing: {reason: Blocked}}}, within: 1m}
+  - wait: 1s
   - mark: blocked
-  - wait: 45s
+  - wait: 20s
   - expect:
       conditions: {Progressing: {reason: Blocked, message: absent.so}}
       actions: {AddMembers: {min: 2}}

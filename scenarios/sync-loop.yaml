@@ -9,7 +9,7 @@ steps:
   - expect:
       conditions: {Progressing: {reason: Blocked, message: may queue 256 KiB for a replica}}
       events: [{reason: Blocked, type: Warning, message: keep failing, count: 1}]
-      actions: {Tune: {max: 30}}
+      actions: {Tune: {max: 20}}
   - patch: {kind: ValkeyConfig, name: standard, spec: {valkey: {client-output-buffer-limit: replica 64mb 0 0}}}
   - wait: {settled: true, within: 3m}
   - expect: {replicasPerShard: 1, lostWrites: 0}

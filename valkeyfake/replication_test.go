@@ -25,6 +25,8 @@ func TestAFullSyncTakesTimeAndLoads(t *testing.T) {
 	l.must(l.Replicate(ctx, l.at(n), s[0][0].ID()))
 	c := l.client(0, s[0][0])
 	c.run(7 * time.Second)
+	l.Expect(l.inspect(n).Loading).To(BeFalse(), "a compressed snapshot of 1 GB is still on its way")
+	c.run(12 * time.Second)
 	l.Expect(l.inspect(n)).To(And(HaveField("Loading", true), HaveField("Replication.EverLinked", false)))
 	l.Expect(l.Meet(ctx, l.at(n), nil)).To(refusal("LOADING Valkey is loading the dataset in memory"))
 

@@ -31,9 +31,9 @@ tests:
         eval_time: 25m
         exp_alerts:
           - exp_labels: {severity: critical, namespace: shop, cluster: orders}
-            exp_annotations: {summary: "shop/orders lost every copy of a shard; see status.lastDataLoss"}
+            exp_annotations: {summary: "shop/orders has lost acknowledged data; see status.lastDataLoss"}
           - exp_labels: {severity: critical, namespace: shop, cluster: carts}
-            exp_annotations: {summary: "shop/carts lost every copy of a shard; see status.lastDataLoss"}
+            exp_annotations: {summary: "shop/carts has lost acknowledged data; see status.lastDataLoss"}
       - {alertname: ValkeyDataLost, eval_time: 50m, exp_alerts: []}
 
   - name: one operator of two is enough
@@ -155,3 +155,18 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, namespace: shop, cluster: orders}
             exp_annotations: {summary: "The certificate of shop/orders has expired or does so within 14 days"}
+
+  - name: syncs that keep failing warn, but not one that works the second time
+    interval: 1m
+    input_series:
+      - series: 'valkey_operator_sync_failures{namespace="shop", cluster="orders"}'
+        values: 0 1+1x10
+      - series: 'valkey_operator_sync_failures{namespace="shop", cluster="carts"}'
+        values: 0 1 0x10
+    alert_rule_test:
+      - {alertname: ValkeySyncsFailing, eval_time: 3m, exp_alerts: []}
+      - alertname: ValkeySyncsFailing
+        eval_time: 8m
+        exp_alerts:
+          - exp_labels: {severity: warning, namespace: shop, cluster: orders}
+            exp_annotations: {summary: "A shard of shop/orders cannot sync a replica; Progressing has the numbers and the remedy"}

@@ -14,7 +14,7 @@ import (
 )
 
 type fakeWorld struct {
-	admin.ClusterAdmin
+	Ports
 	t       testing.TB
 	network *valkeyfake.Network
 	onWire  bool
@@ -23,13 +23,13 @@ type fakeWorld struct {
 // Fake returns a world that calls valkeyfake directly, in virtual time.
 func Fake(t testing.TB, seed uint64) World {
 	network := valkeyfake.New(seed, time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC))
-	return &fakeWorld{ClusterAdmin: network, t: t, network: network}
+	return &fakeWorld{Ports: network, t: t, network: network}
 }
 
 // FakeOnWire is like Fake, but calls go through go-redis and a socket at the member's address.
 func FakeOnWire(t testing.TB, seed uint64) World {
 	world := Fake(t, seed).(*fakeWorld)
-	world.ClusterAdmin, world.onWire = newAdmin(t), true
+	world.Ports, world.onWire = newAdmin(t), true
 	return world
 }
 

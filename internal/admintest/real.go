@@ -23,13 +23,13 @@ import (
 )
 
 type realWorld struct {
-	admin.ClusterAdmin
+	Ports
 	t    testing.TB
 	keys atomic.Int64
 }
 
 // Real returns a world of valkey-server processes, reached through go-redis, in real time.
-func Real(t testing.TB) World { return &realWorld{ClusterAdmin: newAdmin(t), t: t} }
+func Real(t testing.TB) World { return &realWorld{Ports: newAdmin(t), t: t} }
 
 func (w *realWorld) Wait(d time.Duration) { time.Sleep(d) }
 

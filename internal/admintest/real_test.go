@@ -21,6 +21,12 @@ func TestOnRealValkey(t *testing.T) {
 		{"enough waiting replicas end the sync delay", earlySync},
 		{"Data counts the bookkeeping of small keys", smallKeys},
 		{"the exporter reads statistics and no secrets", exporter},
+		{"every command that can be passed on is granted", propagatedCommands},
+		{"a full server gives a sign of life", fullServer},
+		{"a snapshot can be cancelled", cancelledSnapshot},
+		{"a replica keeps no snapshot on disk", noSnapshotFile},
+		{"an import under noeviction evicts nothing", importWithoutEviction},
+		{"samples find the heavy slot", samples},
 		{"open slots", openSlots},
 		{"a reset changes the ID under an open connection", reset},
 	}, admintest.Real)
@@ -56,7 +62,7 @@ func migrationUnderLoad(r *rig) {
 		{"set", key("brief"), 1, "ex", 1000}, {"rename", key("brief"), key("renamed")},
 		{"hsetex", key("hash"), "ex", 1000, "fields", 1, "a", 1}, {"zadd", key("sorted"), 1, "a"}, {"sadd", key("set"), "a"},
 		{"xadd", key("stream"), "*", "a", 1}, {"xreadgroup", "group", "g", "c", "streams", key("stream"), ">"},
-		{"pfadd", key("distinct"), "a"}, {"pfcount", key("distinct")}, {"spublish", key("channel"), 1},
+		{"pfadd", key("distinct"), "a"}, {"pfadd", key("distinct"), "b"}, {"pfcount", key("distinct")}, {"spublish", key("channel"), 1},
 	}
 	r.Expect(app(source).XGroupCreateMkStream(r.ctx, key("stream"), "g", "$").Err()).To(Succeed())
 	round := func() {
@@ -137,11 +143,11 @@ func exporter(r *rig) {
 	}
 	for _, command := range []string{
 		"ping", "client setname exporter", "info all", "cluster info",
-		"slowlog len", "commandlog len slow", "latency latest", "latency histogram",
+		"slowlog len", "slowlog get 1", "command info commandlog", "commandlog len slow", "latency latest", "latency histogram",
 	} {
 		r.Expect(run(command)).To(Succeed(), command)
 	}
-	for _, command := range []string{"config get primaryauth", "slowlog get", "get a", "flushall"} {
+	for _, command := range []string{"config get primaryauth", "get a", "flushall"} {
 		r.Expect(run(command)).To(MatchError(ContainSubstring("NOPERM")), command)
 	}
 }

@@ -20,7 +20,7 @@ import (
 
 // World is a place where members run. They end with the test.
 type World interface {
-	admin.ClusterAdmin
+	Ports
 	// Start returns once the member listens.
 	Start(boot Boot) Process
 	// Wait lets time pass.
@@ -126,4 +126,11 @@ func must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Ports are all that the operator has to Valkey.
+type Ports interface {
+	admin.ClusterAdmin
+	admin.MemoryAdmin
+	admin.Stopper
 }

@@ -1,6 +1,7 @@
 package resp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net"
@@ -21,6 +22,8 @@ var handlers = map[string]struct {
 	"info":                         {0, (*session).info},
 	"config|get":                   {1, (*session).configGet},
 	"config|set":                   {2, (*session).configSet},
+	"bgsave":                       {1, (*session).cancelSnapshot},
+	"shutdown":                     {0, (*session).shutDown},
 	"acl|list":                     {0, (*session).aclList},
 	"acl|load":                     {0, (*session).aclLoad},
 	"acl|setuser":                  {1, (*session).setUser},
@@ -53,6 +56,17 @@ func (s *session) configSet(ctx context.Context, args []string) error {
 		settings[admin.Setting(pair[0])] = pair[1]
 	}
 	return s.ok(s.network.Configure(ctx, s.target, settings))
+}
+
+func (s *session) cancelSnapshot(ctx context.Context, args []string) error {
+	if !strings.EqualFold(args[0], "cancel") {
+		return errSyntax
+	}
+	return s.ok(s.network.CancelSnapshot(ctx, s.target))
+}
+
+func (s *session) shutDown(ctx context.Context, _ []string) error {
+	return cmp.Or(s.network.ShutDown(ctx, s.target), admin.ErrTurnedAway)
 }
 
 func (s *session) aclLoad(ctx context.Context, _ []string) error {

@@ -138,7 +138,9 @@ func TestConfigStatus(t *testing.T) {
 observedGeneration: 4
 image: valkey/valkey:9.0.3
 resources: {memory: 1Gi}
-settings: {cluster-node-timeout: "5000", cluster-require-full-coverage: "no", maxmemory: "805306368", repl-diskless-sync-delay: "0", save: "900 1"}
+settings: {cluster-node-timeout: "5000", cluster-require-full-coverage: "no", maxmemory: "805306368", repl-diskless-sync-delay: "0", save: "900 1",
+  client-output-buffer-limit: replica 89478485 0 0, repl-backlog-size: "10737418", dual-channel-replication-enabled: "yes",
+  repl-diskless-load: on-empty-db, rdb-del-sync-files: "yes", rdbcompression: "no"}
 overriddenSettings: [dir]
 users: [app]
 conditions:

@@ -17,8 +17,8 @@ const (
 )
 
 var (
-	// warningLine is how a server logs a complaint, as in "1:M 01 Jan 2030 00:00:00.000 # text".
-	warningLine = regexp.MustCompile(`(?m)^\d+:[A-Z] .*? \d\d:?\d\d[\d:.+-]*Z? ([#*.-]) (.*)$`)
+	// logLine is a line of a server's log, as in "1:M 01 Jan 2030 00:00:00.000 # text". Warnings have "#".
+	logLine = regexp.MustCompile(`(?m)^\d+:[A-Z] [^#*\n]*?\d ([#*.-]) (.*)$`)
 	// secretLike matches an ACL password or hash, and the value of a setting that is named like a secret.
 	secretLike = regexp.MustCompile(`(?i)[0-9a-f]{32,}|(^|[\s'"])[<>][^\s>]+|((?:pass|auth|secret|token)[\w.-]*[\s=]+)"(?:[^"\\]|\\.)*"?`)
 )
@@ -56,7 +56,7 @@ func complaint(log string, secrets ...string) string {
 // lastWarnings returns the warnings that end a log. If it has none it returns the last line, which
 // is then from the entry point or the container runtime.
 func lastWarnings(log string) string {
-	lines := warningLine.FindAllStringSubmatch(log, -1)
+	lines := logLine.FindAllStringSubmatch(log, -1)
 	if len(lines) == 0 {
 		log = strings.TrimSpace(log)
 		return log[strings.LastIndexByte(log, '\n')+1:]

@@ -43,7 +43,11 @@ func (p *planner) assessSyncs() {
 		forking := primary.Report.Fork.Snapshot
 		s.cramped = !forking && !primary.Report.Fork.Export && primary.Overflows(0)
 		// After a failure, the next attempt is held back as soon as this one has begun.
-		s.held = s.cramped || s.record.Attempts > 0 && (forking || !p.due(s.record, betweenSyncs))
+		if s.record.Attempts > 0 && forking && p.due(s.record, betweenSyncs) {
+			s.record.Time = p.stamp()
+			p.kept = append(p.kept, s.record)
+		}
+		s.held = s.cramped || !p.due(s.record, betweenSyncs)
 	}
 }
 

@@ -2,6 +2,7 @@ package render_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -109,7 +110,10 @@ func (m *member) probe(t *testing.T) error {
 	for _, word := range m.container.ReadinessProbe.Exec.Command {
 		words = append(words, here.Replace(m.rooted(word)))
 	}
-	return exec.CommandContext(t.Context(), words[0], words[1:]...).Run()
+	if said, err := exec.CommandContext(t.Context(), words[0], words[1:]...).CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, said)
+	}
+	return nil
 }
 
 func openUsers(t tester) string {

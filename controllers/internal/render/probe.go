@@ -12,7 +12,8 @@ import (
 // readinessScript takes the data directory, then a valkey-cli command line.
 //
 // It needs no password: any reply will do, and so will the closed connection of a server that is
-// full. Only a refusal or silence fails. The slot map is read from nodes.conf.
+// full, which over TLS ends valkey-cli with SIGPIPE. Only a refusal fails, and the statuses by which
+// timeout reports silence or a missing program. The slot map is read from nodes.conf.
 // Having learned the map is remembered in a file, so that slots lost
 // elsewhere do not take this member out of DNS. It holds no "$(" or "$$", which a kubelet rewrites.
 // A newcomer fails it several times, so the cheaper check comes first.
@@ -26,7 +27,8 @@ END { exit !(placed || slots >= 16384) }
 ' "$dir/nodes.conf" || { echo "the server has not learned the slot map yet"; exit 1; }
 true >"$dir/slot-map-learned"
 fi
-timeout 3 "$@" ping 2>&1 | awk '/Connection refused/ { print; refused = 1 } END { exit refused || !NR }'
+{ timeout 3 "$@" ping 2>&1; echo " status $?"; } |
+awk '/Connection refused| status (12[4-7]|143)$/ { print; failed = 1 } END { exit failed }'
 `
 
 // readiness is the only probe: one that could kill would sooner or later hit a member that is only busy.

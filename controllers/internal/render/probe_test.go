@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"net"
 	"os"
 	"testing"
 	"time"
@@ -68,4 +69,31 @@ func TestTheProbeReadsNodesConfOverTLS(t *testing.T) {
 func TestAKubeletRewritesNothingInTheProbe(t *testing.T) {
 	probe := render.Pod(newCluster(), newNode(newCluster(), fullTemplate, nil)).Spec.Containers[0].ReadinessProbe
 	NewWithT(t).Expect(probe.Exec.Command).NotTo(ContainElement(MatchRegexp(`\$[($]`)))
+}
+
+func TestAFullServerStaysReadyAndAHungOneDoesNot(t *testing.T) {
+	g := NewWithT(t)
+	ca := testcert.Must(testcert.NewCA(testcert.Spec{Name: "ca"}))
+	leaf := testcert.Must(ca.Issue(testcert.Spec{Name: "leaf", DNSNames: []string{"cache.shop.svc.corp.example"}}))
+	h, learned := newHost(t, toolbox.OldestValkey), "var/lib/valkey/slot-map-learned"
+	secure := h.mustStart(t, `{image: i, tlsSecret: s, configSettings: {maxclients: "1"}}`, map[string]string{
+		"etc/valkey/tls/tls.crt": string(leaf.CertPEM), "etc/valkey/tls/tls.key": string(leaf.KeyPEM), "etc/valkey/tls/ca.crt": string(ca.CertPEM), learned: "",
+	})
+	plain := h.mustStart(t, `{image: i, configSettings: {maxclients: "1"}}`, map[string]string{learned: ""})
+	for _, m := range []*member{plain, secure} {
+		// The server may still count the connection that saw it listen, and then turns this one away.
+		g.Eventually(func() error {
+			hog, err := net.Dial("tcp", m.Addr().String())
+			g.Expect(err).NotTo(HaveOccurred())
+			t.Cleanup(func() { _ = hog.Close() })
+			g.Expect(hog.SetReadDeadline(time.Now().Add(200 * time.Millisecond))).To(Succeed())
+			_, err = hog.Read(make([]byte, 1))
+			return err
+		}).Within(time.Minute).Should(MatchError(os.ErrDeadlineExceeded))
+		g.Expect(m.probe(t)).To(Succeed(), "with TLS: %t", m == secure)
+	}
+	plain.Hang()
+	g.Expect(plain.probe(t)).NotTo(Succeed())
+	secure.Kill()
+	g.Expect(secure.probe(t)).NotTo(Succeed())
 }

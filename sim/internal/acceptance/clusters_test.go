@@ -19,6 +19,8 @@ func TestClusters(t *testing.T) {
 		"access":          usersGetWhatTheirRolesAllow,
 		"tls-redirects":   verifyingClientsFollowRedirects,
 		"endpoint-types":  changeOfEndpointTypeGivesNoError,
+		"memory":          memoryLimitsHold,
+		"orphans":         orphansAreTakenBack,
 		"rotation":        rotationDisturbsNothing,
 		"invalid-secrets": brokenSecretIsNamedAndHealingGoesOn,
 	})

@@ -44,10 +44,10 @@ func TestScenarios(t *testing.T) {
 			t.Run(kind.Name+"/"+name, func(t *testing.T) { play(t, kind, name) })
 		})
 	}
-	for _, name := range withoutPartitions {
+	for _, name := range append([]string{"crash-loop"}, withoutPartitions...) {
 		start(liveworld.Process, name)
 	}
-	for _, name := range append([]string{"network-partition"}, withoutPartitions...) {
+	for _, name := range append([]string{"network-partition", "namespace-restored"}, withoutPartitions...) {
 		start(liveworld.Envtest, name)
 	}
 	runs.Wait()

@@ -70,6 +70,9 @@ func simplifications(p *plan) iter.Seq[plan] {
 		}
 		for i := range p.moves {
 			try(len(p.moves[i].pause) > 0, func(q *plan) { q.moves[i].pause = nil })
+			for j := len(p.moves[i].do) - 1; j >= 0; j-- {
+				try(len(p.moves[i].do) > 1, func(q *plan) { q.moves[i].do = slices.Delete(slices.Clone(q.moves[i].do), j, j+1) })
+			}
 		}
 		for i, c := range p.clusters {
 			try(c.shards > 3, func(q *plan) { q.clusters[i].shards = 3 })

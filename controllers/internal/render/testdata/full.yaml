@@ -159,6 +159,7 @@ spec:
   valkeySettings:
     aclfile: /etc/valkey/acl/users.acl
     bind: '* -::*'
+    client-output-buffer-limit: replica 89478485 0 0
     cluster-allow-replica-migration: "no"
     cluster-announce-hostname: cache-4c641.cache.shop.svc.corp.example
     cluster-announce-human-nodename: cache-4c641
@@ -170,10 +171,15 @@ spec:
     cluster-replica-validity-factor: "10"
     cluster-require-full-coverage: "no"
     dir: /var/lib/valkey
+    dual-channel-replication-enabled: "yes"
     maxmemory: "805306368"
     port: "0"
     primaryuser: _momento_repl
     protected-mode: "no"
+    rdb-del-sync-files: "yes"
+    rdbcompression: "no"
+    repl-backlog-size: "10737418"
+    repl-diskless-load: on-empty-db
     repl-diskless-sync-delay: "0"
     save: 900 1
     shutdown-on-sigterm: failover
@@ -191,6 +197,7 @@ data:
   valkey.conf: |
     aclfile "/etc/valkey/acl/users.acl"
     bind "* -::*"
+    client-output-buffer-limit "replica 89478485 0 0"
     cluster-allow-replica-migration "no"
     cluster-announce-hostname "cache-4c641.cache.shop.svc.corp.example"
     cluster-announce-human-nodename "cache-4c641"
@@ -202,10 +209,15 @@ data:
     cluster-replica-validity-factor "10"
     cluster-require-full-coverage "no"
     dir "/var/lib/valkey"
+    dual-channel-replication-enabled "yes"
     maxmemory "805306368"
     port "0"
     primaryuser "_momento_repl"
     protected-mode "no"
+    rdb-del-sync-files "yes"
+    rdbcompression "no"
+    repl-backlog-size "10737418"
+    repl-diskless-load "on-empty-db"
     repl-diskless-sync-delay "0"
     save "900 1"
     shutdown-on-sigterm "failover"
@@ -290,13 +302,21 @@ spec:
         weight: 50
   automountServiceAccountToken: false
   containers:
-  - command:
+  - args:
     - valkey-server
     - /etc/valkey/config/valkey.conf
     - --repl-diskless-sync
     - "yes"
     - --repl-diskless-sync-delay
     - "3600"
+    - --cluster-announce-ip
+    - $(POD_IP)
+    env:
+    - name: POD_IP
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: status.podIP
     image: valkey/valkey:9.1.0
     lifecycle:
       preStop:
@@ -326,7 +346,8 @@ spec:
           ' "$dir/nodes.conf" || { echo "the server has not learned the slot map yet"; exit 1; }
           true >"$dir/slot-map-learned"
           fi
-          exec "$@" ping >/dev/null
+          { timeout 3 "$@" ping 2>&1; echo " status $?"; } |
+          awk '/Connection refused| status (12[4-7]|143)$/ { print; failed = 1 } END { exit failed }'
         - readiness
         - /var/lib/valkey
         - valkey-cli

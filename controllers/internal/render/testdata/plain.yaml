@@ -130,9 +130,13 @@ spec:
     cluster-replica-validity-factor: "10"
     cluster-require-full-coverage: "no"
     dir: /var/lib/valkey
+    dual-channel-replication-enabled: "no"
     port: "6379"
     primaryuser: _momento_repl
     protected-mode: "no"
+    rdb-del-sync-files: "yes"
+    rdbcompression: "no"
+    repl-diskless-load: on-empty-db
     repl-diskless-sync-delay: "0"
     save: ""
     shutdown-on-sigterm: failover
@@ -152,9 +156,13 @@ data:
     cluster-replica-validity-factor "10"
     cluster-require-full-coverage "no"
     dir "/var/lib/valkey"
+    dual-channel-replication-enabled "no"
     port "6379"
     primaryuser "_momento_repl"
     protected-mode "no"
+    rdb-del-sync-files "yes"
+    rdbcompression "no"
+    repl-diskless-load "on-empty-db"
     repl-diskless-sync-delay "0"
     save ""
     shutdown-on-sigterm "failover"
@@ -217,13 +225,21 @@ spec:
         weight: 50
   automountServiceAccountToken: false
   containers:
-  - command:
+  - args:
     - valkey-server
     - /etc/valkey/config/valkey.conf
     - --repl-diskless-sync
     - "yes"
     - --repl-diskless-sync-delay
     - "3600"
+    - --cluster-announce-ip
+    - $(POD_IP)
+    env:
+    - name: POD_IP
+      valueFrom:
+        fieldRef:
+          apiVersion: v1
+          fieldPath: status.podIP
     image: valkey/valkey:9.0.3
     lifecycle:
       preStop:
@@ -253,7 +269,8 @@ spec:
           ' "$dir/nodes.conf" || { echo "the server has not learned the slot map yet"; exit 1; }
           true >"$dir/slot-map-learned"
           fi
-          exec "$@" ping >/dev/null
+          { timeout 3 "$@" ping 2>&1; echo " status $?"; } |
+          awk '/Connection refused| status (12[4-7]|143)$/ { print; failed = 1 } END { exit failed }'
         - readiness
         - /var/lib/valkey
         - valkey-cli
