@@ -5,7 +5,7 @@ steps:
   - bigKey: {slot: 16300, size: 90Mi}
   - patch: {spec: {shards: 2}}
   - wait: 2m
-  - expect: {conditions: {Progressing: {reason: Blocked, message: would not fit}}, slotsMoved: 0, evictedKeys: 0}
+  - expect: {conditions: {Progressing: {reason: Blocked, message: would not fit}}, slotsMoved: 0, evictedKeys: 0, lostWrites: 0}
   - patch: {spec: {shards: 3}}
 ---
 apiVersion: valkey.gomomento.com/v1alpha1

@@ -101,7 +101,7 @@ type PodOptions struct {
 
 // Exporter is a sidecar that serves Prometheus metrics on port 9121.
 type Exporter struct {
-	// Image is an image of redis_exporter, or one that reads the same environment variables.
+	// Image is an image of redis_exporter 1.83 or later, or one that reads the same environment variables.
 	// +kubebuilder:validation:MaxLength=512
 	// +kubebuilder:validation:Pattern=`^\S+$`
 	Image string `json:"image"`

@@ -5,6 +5,7 @@ package acceptance
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -21,32 +22,38 @@ import (
 const crampedConfig = `
 apiVersion: valkey.gomomento.com/v1alpha1
 kind: ValkeyConfig
-metadata: {name: cramped}
+metadata: {name: %s}
 spec:
   imageRef: new
   resources: {memory: 64Mi}
   valkey: {client-output-buffer-limit: replica 64kb 0 0, repl-backlog-size: 16kb, rdb-key-save-delay: "10000"}
 `
 
-func memoryLimitsHold(s site) {
-	ctx, c := s.t.Context(), s.cluster("memory")
-	s.create(crampedConfig)
-	c.start("configRef: cramped, shards: 1, replicasPerShard: 0")
-	primary := c.settle()[0]
-	s.Expect(c.ask(primary, login{}, "cluster", "nodes")).To(ContainSubstring(primary.Server.Addr.String()), "a member that is alone")
-	app, writes := c.stockClient(), &ledger{site: s}
+// startCramped starts one member, with a config of the cluster's name, and writes to it so that no replica could sync.
+func (c cluster) startCramped() (writes *ledger, stop func()) {
+	c.create(fmt.Sprintf(crampedConfig, c.key.Name))
+	c.start("configRef: " + c.key.Name + ", shards: 1, replicasPerShard: 0")
+	c.settle()
+	app, writes := c.stockClient(), &ledger{site: c.site}
 	writes.write(pipelined(app), 200)
 	hot := strings.Repeat("x", 20_000)
-	stop := writes.keepWriting(func(ctx context.Context, keys []string) []error {
+	return writes, writes.keepWriting(func(ctx context.Context, keys []string) []error {
 		return []error{errors.Join(app.Set(ctx, keys[0], valueOf(keys[0]), 0).Err(), app.Set(ctx, "hot", hot, 0).Err())}
 	}, 1, 50*time.Millisecond)
+}
+
+func memoryLimitsHold(s site) {
+	ctx, c := s.t.Context(), s.cluster("memory")
+	writes, stop := c.startCramped()
+	primary := c.settle()[0]
+	s.Expect(c.ask(primary, login{}, "cluster", "nodes")).To(ContainSubstring(primary.Server.Addr.String()), "a member that is alone")
 
 	s.step("syncs keep failing")
 	c.edit("replicasPerShard: 1")
 	c.awaitCondition(v1alpha1.ConditionProgressing, metav1.ConditionTrue, "keep failing")
 
 	s.step("the remedy reaches the primary in place")
-	config := &v1alpha1.ValkeyConfig{ObjectMeta: metav1.ObjectMeta{Name: "cramped"}}
+	config := &v1alpha1.ValkeyConfig{ObjectMeta: metav1.ObjectMeta{Name: c.key.Name}}
 	remedy := "spec: {resources: {memory: 96Mi}, valkey: {client-output-buffer-limit: null, rdb-key-save-delay: null, maxmemory: '0'}}"
 	s.Expect(s.api.Patch(ctx, config, s.merge(remedy))).To(Succeed())
 	s.Eventually(func() (string, error) {
@@ -57,7 +64,7 @@ func memoryLimitsHold(s site) {
 	s.Eventually(c.status).Should(HaveField("UpToDateMembers", BeNumerically(">", 0)))
 	members := c.settle()
 	stop()
-	writes.expectNoLoss(app)
+	writes.expectNoLoss(c.stockClient())
 
 	s.step("a server that passes its limit is killed")
 	_, _ = c.ask(primaries(members)[0], login{}, "eval", "for i = 1, 200 do server.call('setrange', KEYS[1], i * 1e6, 'x') end", 1, "huge")

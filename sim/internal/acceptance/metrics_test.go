@@ -91,12 +91,17 @@ func metricsOfAlertsMove(s site, operator *process) {
 	moves("the last copy dies", func() { c.crash(replicas(members)[0]) }, samples{"slots_served": is(0), `condition type="Ready"`: is(0)})
 	moves("the slots start empty", liftQuota, samples{"data_loss_events_total": is(1), "slots_served": is(16384)})
 	moves("no replica is wanted", func() { c.edit("replicasPerShard: 0") }, samples{"wanted_replicas": is(0)})
+	c.remove()
+	s.Eventually(c.scrape).WithArguments(operator.metrics).Should(BeEmpty())
+
+	c = s.cluster("metrics-cramped")
+	_, stop := c.startCramped()
+	moves("no replica can sync", func() { c.edit("replicasPerShard: 1") }, samples{"sync_failures": positive})
+	stop()
+	c.remove()
 
 	alerts, err := os.ReadFile("../../../deploy/alerts.yaml")
 	s.Expect(err).NotTo(HaveOccurred())
 	used := regexp.MustCompile(metricPrefix+`\w+`).FindAllString(string(alerts), -1)
 	s.Expect(used).To(HaveEach(BeElementOf(slices.Collect(maps.Keys(moved)))), "an alert uses a metric that was not seen to move")
-
-	c.remove()
-	s.Eventually(c.scrape).WithArguments(operator.metrics).Should(BeEmpty())
 }
