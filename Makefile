@@ -12,7 +12,7 @@ VERSION ?= $(shell git describe --tags --dirty --match 'v*' 2>/dev/null || echo 
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
 GOLANGCI_LINT_VERSION := 2.12.2
 
-FETCH := go run ./internal/toolbox/fetch
+FETCH := go run ./internal/rig/toolbox/fetch
 LDFLAGS = -s -w -X github.com/valkeyoperator/valkey-operator/internal/version.stamp=$(VERSION)
 PROGRAMS := bin/valkey-operator bin/valkey-sim bin/kubectl-valkey
 

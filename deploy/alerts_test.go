@@ -8,7 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox/tooltest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox/tooltest"
 )
 
 const alertCases = "testdata/alerts_test.yaml"

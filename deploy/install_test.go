@@ -9,8 +9,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/valkeyoperator/valkey-operator/internal/kubetest"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox/tooltest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/kubetest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox/tooltest"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/valkeyoperator/valkey-operator/internal/kubetest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/kubetest"
 )
 
 func testTenantRunsCluster(t *testing.T, plane *kubetest.ControlPlane) {

@@ -10,8 +10,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox/tooltest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox/tooltest"
 )
 
 // TestQuickStart runs the manual's commands as they are written. It takes the place of the

@@ -15,8 +15,8 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/internal/plugin"
-	"github.com/valkeyoperator/valkey-operator/internal/testcert"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/testcert"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
 )
 
 // testTLS uses a certificate with DNS names only, and a client that verifies it on every redirect.

@@ -22,8 +22,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox/tooltest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox/tooltest"
 )
 
 // patience allows for a real cluster that has to pull images.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
-	"github.com/valkeyoperator/valkey-operator/internal/admintest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/admintest"
 )
 
 func command(m *member, apply func(*side) error, format string, args ...any) step {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
 )
 
 // A kind draws a step that suits the members as last seen, or returns nil if it finds none.

@@ -3,8 +3,8 @@ package fidelity
 import (
 	"slices"
 
-	"github.com/valkeyoperator/valkey-operator/internal/admintest"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/admintest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
-	"github.com/valkeyoperator/valkey-operator/internal/admintest"
-	"github.com/valkeyoperator/valkey-operator/internal/valkeyproc"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/admintest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/valkeyproc"
 )
 
 const (

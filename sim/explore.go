@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/valkeyoperator/valkey-operator/sim/internal/search"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/search"
 )
 
 type (

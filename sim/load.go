@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/valkeyoperator/valkey-operator/scenarios"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/scenario"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/search"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/scenario"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/search"
 )
 
 const extension = ".yaml"

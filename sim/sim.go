@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/valkeyoperator/valkey-operator/sim/internal/liveworld"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/memory"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/record"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/report"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/runner"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/scenario"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/output/record"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/output/report"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/runner"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/scenario"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/liveworld"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/memory"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
 )
 
 type (

@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
-	"github.com/valkeyoperator/valkey-operator/internal/testcert"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/testcert"
 )
 
 const tlsConf = `port 0

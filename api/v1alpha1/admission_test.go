@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	v1 "github.com/valkeyoperator/valkey-operator/api/v1alpha1"
-	"github.com/valkeyoperator/valkey-operator/internal/kubetest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/kubetest"
 )
 
 const crdsFile = "../../deploy/crds.json"

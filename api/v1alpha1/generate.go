@@ -1,4 +1,4 @@
 package v1alpha1
 
 //go:generate go tool controller-gen object paths=.
-//go:generate go run ../../internal/crdgen ../../deploy/crds.json
+//go:generate go run ../../hack/crdgen ../../deploy/crds.json

@@ -11,7 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
-	"github.com/valkeyoperator/valkey-operator/internal/kubetest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/kubetest"
 )
 
 const inShop = "--namespace=shop"

@@ -18,7 +18,7 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/store"
 )
 
 // resource serves one kind from a fleet's cells: as much of the Kubernetes API as the operator uses.

@@ -10,8 +10,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox/tooltest"
-	"github.com/valkeyoperator/valkey-operator/internal/valkeyproc"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox/tooltest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/valkeyproc"
 )
 
 func TestMain(m *testing.M) {

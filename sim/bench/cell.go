@@ -14,8 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/platform"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/platform"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/store"
 	"github.com/valkeyoperator/valkey-operator/valkeyfake"
 )
 

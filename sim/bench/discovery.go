@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/store"
 )
 
 var (

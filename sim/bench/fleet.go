@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
-	"github.com/valkeyoperator/valkey-operator/internal/valkeyproc"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/valkeyproc"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/liveworld"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/liveworld"
 )
 
 // drills are three changes in a row to a cluster of three shards. Each returns once it is done.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/store"
 )
 
 const (

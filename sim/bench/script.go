@@ -10,8 +10,8 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin/goredis"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
-	"github.com/valkeyoperator/valkey-operator/internal/valkeyproc"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/valkeyproc"
 )
 
 const scriptConf = `cluster-enabled yes

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/platform"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/platform"
 	"github.com/valkeyoperator/valkey-operator/valkeyfake"
 	"github.com/valkeyoperator/valkey-operator/valkeyfake/resp"
 )

@@ -14,9 +14,9 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/tap"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/world"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/store"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/tap"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
 )
 
 // What a call costs in virtual time, as in the memory world.

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
-	"github.com/valkeyoperator/valkey-operator/sim/internal/store"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/store"
 )
 
 // feed queues the events of one watch, so that no write waits for a reader.

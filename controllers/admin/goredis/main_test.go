@@ -3,7 +3,7 @@ package goredis
 import (
 	"testing"
 
-	"github.com/valkeyoperator/valkey-operator/internal/seeded"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/seeded"
 )
 
 func TestMain(m *testing.M) { seeded.Main(m) }

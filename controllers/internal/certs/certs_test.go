@@ -13,7 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/certs"
-	"github.com/valkeyoperator/valkey-operator/internal/testcert"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/testcert"
 )
 
 const host = "cache.shop.svc.cluster.local"

@@ -11,7 +11,7 @@ import (
 	v1 "github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
 )
 
 var exampleBindings = slices.Concat(

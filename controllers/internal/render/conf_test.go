@@ -12,7 +12,7 @@ import (
 	v1 "github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/menu"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
 )
 
 // configured is a menu whose one config has these settings.

@@ -13,7 +13,7 @@ import (
 
 	v1 "github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
-	"github.com/valkeyoperator/valkey-operator/internal/seeded"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/seeded"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")

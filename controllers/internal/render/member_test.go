@@ -18,8 +18,8 @@ import (
 	v1 "github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox/tooltest"
-	"github.com/valkeyoperator/valkey-operator/internal/valkeyproc"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox/tooltest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/valkeyproc"
 )
 
 // host runs rendered pods as real servers, with a temporary directory for their root.

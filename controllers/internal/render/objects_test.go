@@ -13,7 +13,7 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/settings"
-	"github.com/valkeyoperator/valkey-operator/internal/kubetest"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/kubetest"
 )
 
 // manifests renders one object of each kind.

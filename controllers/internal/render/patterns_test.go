@@ -10,7 +10,7 @@ import (
 
 	v1 "github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
 )
 
 // admittedPattern draws what the CRDs admit, with a taste for what ACL lines give a meaning.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
-	"github.com/valkeyoperator/valkey-operator/internal/testcert"
-	"github.com/valkeyoperator/valkey-operator/internal/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/testcert"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
 )
 
 const nodesPath = "var/lib/valkey/nodes.conf"

@@ -1,0 +1,288 @@
+package invariant
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/judging/lineage"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
+)
+
+// truthLag is how far behind the truth of a world that is not exact may be.
+const truthLag = 1500 * time.Millisecond
+
+// Checker follows a run and keeps the first violation.
+type Checker struct {
+	// Tree is the members' history so far.
+	Tree lineage.Tree
+	// Menu must be replaced whenever the menu is edited.
+	Menu Menu
+
+	exact     bool
+	now       time.Duration
+	truth     *world.Truth
+	violation *Violation
+	clusters  []*watch
+	// silenced holds the Nodes that have been down or isolated since all was last settled.
+	silenced map[string]bool
+	// edits counts those since all was last settled, for a cluster that is edited before it is first seen.
+	edits     int
+	resting   bool
+	passes    map[uint64]*passWrites
+	passwords []string
+	// deferred holds the calls of an inexact world until its truth has caught up with them.
+	deferred []world.Call
+}
+
+// watch is what the checker remembers of one cluster.
+type watch struct {
+	*lineage.Family
+	checker *Checker
+	seen    *world.Cluster
+	members []standing
+	episode
+	lost int64
+}
+
+// standing is what the checker remembers of one member.
+type standing struct {
+	// ailing is true while it hangs or is partitioned, and ailedUntil is when that last ended.
+	ailing     bool
+	ailedUntil time.Duration
+	// unseen is true while the operator cannot reach it. Short spells in reach do not reset unseenSince.
+	unseen                   bool
+	unseenSince, unseenUntil time.Duration
+	// troubled is true if it has been either since all was last settled.
+	troubled bool
+	// passedOver is true if another has rightly taken its slots or its primary's, so that what it alone holds is doomed.
+	passedOver bool
+	knows      []admin.NodeID
+	placed     bool
+}
+
+// New returns a checker for a world that is exact, or not.
+func New(exact bool) *Checker {
+	return &Checker{exact: exact, truth: &world.Truth{}, silenced: map[string]bool{}, passes: map[uint64]*passWrites{}}
+}
+
+// Violation returns the first violation, or nil.
+func (c *Checker) Violation() *Violation { return c.violation }
+
+func (c *Checker) fail(name Name, format string, args ...any) {
+	if c.violation == nil {
+		c.violation = &Violation{Name: name, At: c.now, Message: fmt.Sprintf(format, args...)}
+	}
+}
+
+func (c *Checker) watch(key types.NamespacedName) *watch {
+	for _, w := range c.clusters {
+		if w.Key == key {
+			return w
+		}
+	}
+	w := &watch{Family: c.Tree.Family(key), checker: c, episode: episode{edits: c.edits}}
+	c.clusters = append(c.clusters, w)
+	return w
+}
+
+func (w *watch) standing(life *lineage.Life) *standing {
+	for len(w.members) <= life.Birth {
+		w.members = append(w.members, standing{})
+	}
+	return &w.members[life.Birth]
+}
+
+func (w *watch) standingOf(m *world.Member) *standing { return w.standing(w.Admit(m.Name, m.Shard)) }
+
+// Changed takes in the next truth, and returns the slots that have changed hands.
+func (c *Checker) Changed(truth *world.Truth) []lineage.Transfer {
+	c.now, c.truth = max(c.now, truth.At), truth
+	transfers := c.Tree.Update(truth)
+	for _, cluster := range truth.Clusters {
+		if w := c.watch(cluster.Key); cluster != w.seen {
+			w.seen = cluster
+			w.follow(cluster)
+		}
+	}
+	for _, transfer := range transfers {
+		c.watch(transfer.Family.Key).checkTransfer(transfer)
+	}
+	for len(c.deferred) > 0 && c.now >= c.deferred[0].At+truthLag {
+		c.judge(c.deferred[0], c.deferred[0].Before, truth)
+		c.deferred = c.deferred[1:]
+	}
+	return transfers
+}
+
+// inReachLongEnough is how long a member must answer for the operator to be sure to have noticed.
+const inReachLongEnough = 15 * time.Second
+
+func (w *watch) follow(cluster *world.Cluster) {
+	now := w.checker.now
+	w.widen(cluster)
+	for i := range cluster.Members {
+		m := &cluster.Members[i]
+		s := w.standingOf(m)
+		if !s.placed && m.Host != "" {
+			s.placed = true
+			w.checkPlacement(cluster, m)
+		}
+		if m.Server == nil {
+			continue
+		}
+		ailing, unseen := m.Server.Hung || m.Server.Partitioned, !m.Reachable()
+		if s.ailing && !ailing {
+			s.ailedUntil = now
+		}
+		if s.unseen && !unseen {
+			s.unseenUntil = now
+		} else if unseen && !s.unseen && (s.unseenUntil == 0 || now-s.unseenUntil > inReachLongEnough) {
+			s.unseenSince = now
+		}
+		s.ailing, s.unseen, s.troubled = ailing, unseen, s.troubled || ailing || unseen
+		if !world.SameSlice(s.knows, m.Server.Knows) {
+			s.knows = m.Server.Knows
+			w.checkCompany(m)
+		}
+	}
+}
+
+// checkCompany: no server knows a member of another cluster.
+func (w *watch) checkCompany(m *world.Member) {
+	for _, other := range w.checker.Tree.Families {
+		if other == w.Family {
+			continue
+		}
+		for _, life := range other.Lives {
+			if life.Running && slices.Contains(m.Server.Knows, life.Server.ID) {
+				w.checker.fail(ClustersApart, "%s of cluster %s has met %s of cluster %s", m.Name, w.Key.Name, life.Name, other.Key.Name)
+			}
+		}
+	}
+}
+
+// Called judges one of the operator's writes.
+func (c *Checker) Called(call world.Call) {
+	c.now = max(c.now, call.At)
+	if c.resting {
+		c.fail(StillAtRest, "all had settled and nothing changed, yet the operator sent %s", Describe(call))
+	}
+	c.checkPasswords(call)
+	c.notePassWrite(call)
+	switch {
+	case call.Failed || call.Before == nil || call.Verb == world.Relabel || call.Verb == world.PatchStatus:
+	case !c.exact:
+		c.deferred = append(c.deferred, call)
+	case call.Looked == nil:
+		c.judge(call, call.Before, call.Before)
+	default:
+		c.judge(call, call.Looked, call.Before)
+	}
+}
+
+// moment is a call and its cluster at two instants. The operator acted on something between them.
+type moment struct {
+	world.Call
+	early, late *world.Cluster
+	// earlyAt is a time no later than early's.
+	earlyAt time.Duration
+}
+
+// throughout reports whether something was so at both instants.
+func (m moment) throughout(so func(*world.Cluster) bool) bool { return so(m.early) && so(m.late) }
+
+func (c *Checker) judge(call world.Call, early, late *world.Truth) {
+	w := c.subject(call)
+	if w == nil || call.Before.Cluster(w.Key).Deleted() || late.Cluster(w.Key).Deleted() {
+		return
+	}
+	m := moment{call, early.Cluster(w.Key), late.Cluster(w.Key), call.Began}
+	if !c.exact {
+		m.earlyAt = call.At - truthLag
+	}
+	switch call.Verb {
+	case world.Create:
+		if node, isNode := call.Object.(*v1alpha1.ValkeyNode); isNode {
+			w.checkAddition(m, node)
+		}
+	case world.Delete:
+		w.checkDeletion(m)
+	case world.ShutDown:
+		w.checkShutDown(m)
+	case world.Failover:
+		w.checkFailover(m)
+	case world.AddSlots, world.ClaimSlots:
+		w.checkClaim(m)
+	case world.Forget:
+		w.checkForget(m)
+	}
+}
+
+// subject returns the cluster that a call is about, or nil.
+func (c *Checker) subject(call world.Call) *watch {
+	for _, w := range c.clusters {
+		if call.Object != nil && world.ClusterOf(call.Object) == w.Key || call.Object == nil && recipient(call, call.Before.Cluster(w.Key)) != nil {
+			return w
+		}
+	}
+	return nil
+}
+
+// recipient returns the member that a command reached, or nil.
+func recipient(call world.Call, cluster *world.Cluster) *world.Member {
+	found := cluster.Where(func(m *world.Member) bool { return m.Server != nil && m.Server.Addr == call.Target.Addr.Addr() })
+	if len(found) == 0 {
+		return nil
+	}
+	return found[0]
+}
+
+// Passed judges a pass that has ended.
+func (c *Checker) Passed(pass world.Pass) {
+	c.now = max(c.now, pass.At)
+	c.checkText(pass.Reason, "the reason of a pass")
+	if pass.Err != nil {
+		c.checkText(pass.Err.Error(), "the error of a pass")
+	}
+	c.checkOneAction(pass)
+}
+
+// Noticed judges what servers and clients went through.
+func (c *Checker) Noticed(notice world.Notice) {
+	c.now = max(c.now, notice.At)
+	if notice.Kind == world.Crashed {
+		c.fail(NoPanic, "%s", notice.Detail)
+	}
+	if notice.Member == "" {
+		return
+	}
+	w := c.watch(notice.Cluster)
+	life := w.Life(notice.Member)
+	if life == nil || w.Now.Deleted() {
+		return
+	}
+	switch notice.Kind {
+	case world.Elected:
+		w.noteElection(life)
+	case world.Discarded, world.Perished:
+		w.checkLoss(life, notice)
+	case world.OutOfMemory:
+		w.checkKill(life)
+	case world.Evicted:
+		if w.disturbance.lossless() && !w.evictionAllowed {
+			c.fail(NothingEvicted, "%s evicted %d keys during a migration, and the cluster does not allow eviction", life.Name, notice.Writes)
+		}
+	case world.Misdirected:
+		if w.disturbance.orderly() {
+			c.fail(ClientsFindTheWay, "%s sent a client to %q, which does not resolve", life.Name, notice.Detail)
+		}
+	}
+}
+
+// Rest says that all has settled and that nothing will disturb it again.
+func (c *Checker) Rest() { c.resting = true }

@@ -1,0 +1,132 @@
+package invariant
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
+)
+
+// episode is what has been asked of a cluster, and done to it, since it last settled.
+// The operator may be working towards any of the specs that it has had in that time.
+type episode struct {
+	disturbance Disturbance
+	edits       int
+	// shardCounts and replicaCounts are the values that the spec has had, in order.
+	shardCounts, replicaCounts []int
+	evictionAllowed            bool
+	// fewestZones is the least number of zones that members could go to.
+	fewestZones int
+
+	// zonesAtRest counts each shard's zones when it last settled.
+	zonesAtRest map[int]int
+	failovers   map[int]int
+	// gave and took hold the shards that slots have left and reached.
+	gave, took []int
+	// evacuated holds the shards that have had a member on a Node under maintenance.
+	evacuated []int
+
+	// generation and hosts are what was last taken in.
+	generation int64
+	hosts      []*corev1.Node
+}
+
+// Edited tells of an edit, which may cost each shard one failover.
+func (c *Checker) Edited() {
+	c.edits++
+	for _, w := range c.clusters {
+		w.edits++
+	}
+}
+
+// Disturb tells of a fault in one cluster, which may have silenced the kubelets of some Nodes.
+func (c *Checker) Disturb(cluster types.NamespacedName, d Disturbance, silenced []string) {
+	c.watch(cluster).disturbance |= d
+	for _, host := range silenced {
+		c.silenced[host] = true
+	}
+}
+
+// Settled begins a new episode. The faults that are still in force must be told again.
+func (c *Checker) Settled() {
+	clear(c.silenced)
+	c.edits = 0
+	for _, w := range c.clusters {
+		w.episode = episode{zonesAtRest: map[int]int{}}
+		for i := range w.members {
+			s := &w.members[i]
+			s.troubled = s.ailing || s.unseen
+			s.passedOver = s.passedOver && s.troubled
+		}
+		if w.Now != nil {
+			w.widen(w.Now)
+		}
+		for _, shard := range w.Now.Shards() {
+			w.zonesAtRest[shard.Primary.Shard] = len(world.ZonesOf(shard.Copies()))
+		}
+	}
+}
+
+// Audited judges a reading back of all writes. It catches the losses of a world that sends no notices.
+func (c *Checker) Audited(cluster types.NamespacedName, ledger world.Ledger) {
+	w := c.watch(cluster)
+	if ledger.Lost > w.lost && w.disturbance.lossless() {
+		c.fail(NothingLost, "%d acknowledged writes of cluster %s do not read back, and no fault excuses it", ledger.Lost-w.lost, cluster.Name)
+	}
+	w.lost = ledger.Lost
+}
+
+// widen takes in the cluster's spec and the state of the Nodes.
+func (w *watch) widen(cluster *world.Cluster) {
+	if cluster.Object == nil {
+		return
+	}
+	w.evictionAllowed = w.evictionAllowed || cluster.Object.Annotations[v1alpha1.AnnotationAllowEviction] == "true"
+	truth, spec := w.checker.truth, &cluster.Object.Spec
+	if cluster.Object.Generation != w.generation || !slices.Equal(truth.Hosts, w.hosts) {
+		zones := len(usableZones(truth.Hosts, spec.Placement))
+		if w.shardCounts == nil || zones < w.fewestZones {
+			w.fewestZones = zones
+		}
+		w.generation, w.hosts = cluster.Object.Generation, truth.Hosts
+		w.shardCounts = slices.Compact(append(w.shardCounts, int(spec.Shards)))
+		w.replicaCounts = slices.Compact(append(w.replicaCounts, int(spec.ReplicasPerShard)))
+	}
+	for _, host := range truth.Hosts {
+		if !underMaintenance(host) {
+			continue
+		}
+		for i := range cluster.Members {
+			if m := &cluster.Members[i]; m.Host == host.Name && !slices.Contains(w.evacuated, m.Shard) {
+				w.evacuated = append(w.evacuated, m.Shard)
+			}
+		}
+	}
+}
+
+func underMaintenance(host *corev1.Node) bool {
+	return host.Spec.Unschedulable || slices.ContainsFunc(host.Spec.Taints, func(t corev1.Taint) bool {
+		return t.Key == "karpenter.sh/disrupted" || t.Key == "ToBeDeletedByClusterAutoscaler"
+	})
+}
+
+// allows reports whether a placement lets members be on a Node.
+func allows(placement *v1alpha1.Placement, host *corev1.Node) bool {
+	return placement == nil || (len(placement.Zones) == 0 || slices.Contains(placement.Zones, host.Labels[corev1.LabelTopologyZone])) &&
+		labels.ValidatedSetSelector(placement.NodeSelector).Matches(labels.Set(host.Labels))
+}
+
+// usableZones lists the zones that have an allowed Node with no taint and no cordon.
+func usableZones(hosts []*corev1.Node, placement *v1alpha1.Placement) (zones []string) {
+	for _, host := range hosts {
+		zone := host.Labels[corev1.LabelTopologyZone]
+		if !host.Spec.Unschedulable && len(host.Spec.Taints) == 0 && allows(placement, host) && !slices.Contains(zones, zone) {
+			zones = append(zones, zone)
+		}
+	}
+	return zones
+}

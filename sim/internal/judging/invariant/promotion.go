@@ -1,0 +1,188 @@
+package invariant
+
+import (
+	"slices"
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/judging/lineage"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
+)
+
+// Evidence against a primary outlasts its cause: failure flags for a moment, and a failed probe
+// or a stale Lease for longer, which an operator that cannot reach it has no way to refute.
+const (
+	flagsLinger    = 2 * time.Second
+	evidenceLinger = 30 * time.Second
+)
+
+func (w *watch) checkFailover(m moment) {
+	replica := recipient(m.Call, m.Before.Cluster(w.Key))
+	if m.Mode == admin.Coordinated {
+		w.checkOverlap(m, replica)
+		return
+	}
+	c := w.checker
+	if m.throughout(func(cluster *world.Cluster) bool { return w.primaryWorks(m, cluster, replica.Name) }) {
+		c.fail(NoForcedFailover, "%s was sent FAILOVER %s, but its primary runs and nothing is wrong with it", replica.Name, m.Mode)
+	}
+	if m.throughout(func(cluster *world.Cluster) bool { return !cluster.Member(replica.Name).HoldsCopy() }) {
+		w.checkEmptyHeir(m, replica, func(other *world.Member) bool { return other.Shard == replica.Shard })
+	}
+	for _, other := range m.late.Where(func(o *world.Member) bool {
+		return o.Shard == replica.Shard && o.Name != replica.Name && o.Server != nil
+	}) {
+		// A sibling is rightly passed over if it was out of reach, on its way out, or no further ahead when the pass looked.
+		ahead := m.throughout(func(cluster *world.Cluster) bool {
+			rival, chosen := cluster.Member(other.Name), cluster.Member(replica.Name)
+			return rival.Reachable() && !rival.Retired() && rival.Server.Synced && chosen.Reachable() &&
+				rival.Server.Primary == chosen.Server.Primary && rival.Server.Offset > chosen.Server.Offset
+		})
+		if ahead && m.early.Member(other.Name).Server.Offset > m.late.Member(replica.Name).Server.Offset {
+			c.fail(FreshestPromoted, "%s was sent FAILOVER %s, but %s has more of the primary's writes", replica.Name, m.Mode, other.Name)
+		}
+		w.standingOf(other).passedOver = true
+	}
+	w.excuseMigrations()
+}
+
+// primaryWorks reports whether a replica's primary serves, and has for long enough that no evidence can say otherwise.
+func (w *watch) primaryWorks(m moment, cluster *world.Cluster, replicaName string) bool {
+	replica := cluster.Member(replicaName)
+	if replica == nil || replica.Server == nil {
+		return false
+	}
+	primary := cluster.Running(replica.Server.Primary)
+	if primary == nil || len(primary.Server.Slots) == 0 || primary.Server.Hung || primary.Server.Partitioned {
+		return false
+	}
+	linger := flagsLinger
+	if primary.Server.Hidden {
+		if primary.Retired() || w.checker.silenced[primary.Host] {
+			return false
+		}
+		linger = evidenceLinger
+	}
+	s := w.standingOf(primary)
+	return !s.ailing && (s.ailedUntil == 0 || s.ailedUntil < m.earlyAt-linger)
+}
+
+// checkClaim judges a primary's taking of slots without their data.
+func (w *watch) checkClaim(m moment) {
+	heir := recipient(m.Call, m.Before.Cluster(w.Key))
+	var robbed []int
+	for _, life := range w.Lives {
+		if life.Name != heir.Name && len(life.Owned.Intersect(m.Slots)) > 0 {
+			robbed = append(robbed, life.Shard)
+		}
+	}
+	holds := func(other *world.Member) bool {
+		if other.Server == nil {
+			return false
+		}
+		if len(other.Server.Slots) > 0 {
+			return len(other.Server.Slots.Intersect(m.Slots)) > 0
+		}
+		// A replica has the keys of its primary's slots or, if that has been replaced, of its shard's.
+		if primary := w.WithID(other.Server.Primary); primary != nil && len(primary.Owned) > 0 {
+			return len(primary.Owned.Intersect(m.Slots)) > 0
+		}
+		return slices.Contains(robbed, other.Shard)
+	}
+	w.checkEmptyHeir(m, heir, holds)
+	for _, other := range m.late.Where(holds) {
+		w.standingOf(other).passedOver = true
+	}
+}
+
+// checkEmptyHeir: no empty member takes slots while another holds their keys. Copies do not count
+// if they were retired or passed over before, or have been out of reach for abandonShardAfter.
+func (w *watch) checkEmptyHeir(m moment, heir *world.Member, holds func(*world.Member) bool) {
+	patience := w.checker.Menu.Patience()
+	for _, other := range m.late.Where(holds) {
+		s := w.standingOf(other)
+		if other.Name == heir.Name || other.Server == nil || s.passedOver && len(other.Server.Slots) > 0 {
+			continue
+		}
+		kept := m.throughout(func(cluster *world.Cluster) bool {
+			holder := cluster.Member(other.Name)
+			return holder.HoldsCopy() && holder.Server.Keys > 0 && !holder.Retired()
+		})
+		inReach := m.throughout(func(cluster *world.Cluster) bool { return cluster.Member(other.Name).Reachable() })
+		if kept && (inReach || m.At-s.unseenSince < patience) {
+			w.checker.fail(NoEmptyPromotion, "%s, which holds no copy, was given the slots whose %d keys %s still holds", heir.Name, other.Server.Keys, other.Name)
+		}
+	}
+}
+
+// noteElection excuses what Valkey's own choice of a replica costs its shard.
+func (w *watch) noteElection(winner *lineage.Life) {
+	empty := winner.Server != nil && winner.Server.Replica && !winner.Server.Synced && winner.Server.Keys == 0
+	for _, life := range w.Lives {
+		if life.Shard != winner.Shard || life == winner || !life.Running {
+			continue
+		}
+		// Settings that let a replica stand before it has synced are the operator's doing.
+		if empty && life.Server.Keys > 0 && w.Now.Member(life.Name).Reachable() && life.Server.Synced {
+			w.checker.fail(NoEmptyPromotion, "%s never synced, yet was elected over %s", winner.Name, life.Name)
+		}
+		w.standing(life).passedOver = true
+	}
+	w.excuseMigrations()
+}
+
+// excuseMigrations: a failover that could not wait may race a migration's hand-over, and then one side's writes go.
+func (w *watch) excuseMigrations() {
+	for _, moving := range w.Lives {
+		if moving.Server == nil || !moving.Server.Migrating || len(moving.Owned) == 0 && !moving.Running {
+			continue
+		}
+		for _, life := range w.Lives {
+			if life.Shard == moving.Shard {
+				w.standing(life).passedOver = true
+			}
+		}
+	}
+}
+
+// checkLoss: acknowledged writes go only with the last process that held them, if a cut-off
+// primary acknowledged them, or from a member that was rightly passed over.
+func (w *watch) checkLoss(life *lineage.Life, notice world.Notice) {
+	c := w.checker
+	if w.lost += notice.Writes; w.disturbance.lossless() {
+		c.fail(NothingLost, "%d acknowledged writes went with %s, and no fault excuses it", notice.Writes, life.Name)
+	}
+	if notice.Kind == world.Discarded && notice.Writes > notice.CutOff && !w.standing(life).passedOver {
+		c.fail(WritesSurvive, "%s survived with the last copy of %d acknowledged writes, and was made to drop them", life.Name, notice.Writes-notice.CutOff)
+	}
+}
+
+// checkOverlap: a planned failover waits for its shard's migration, or cancels it.
+// After damage, or an eviction that the operator missed, a job may linger on a member whose other end is gone.
+func (w *watch) checkOverlap(m moment, replica *world.Member) {
+	migrating := func(cluster *world.Cluster) bool {
+		primary := cluster.Running(replica.Server.Primary)
+		return primary != nil && primary.Server.Migrating
+	}
+	if w.disturbance.lossless() && m.throughout(migrating) {
+		w.checker.fail(NoOverlap, "%s was told to take over while its primary was migrating slots", replica.Name)
+	}
+}
+
+// checkForget: a slot owner is not forgotten while the operator can see that it, or a replica that could succeed it, is there.
+func (w *watch) checkForget(m moment) {
+	for _, id := range m.IDs {
+		life := w.WithID(id)
+		if life == nil || len(life.Owned) == 0 {
+			continue
+		}
+		needed := m.throughout(func(cluster *world.Cluster) bool {
+			return len(cluster.Where(func(other *world.Member) bool {
+				return other.Reachable() && other.HoldsCopy() && !other.Retired() && (other.Server.ID == id && len(other.Server.Slots) > 0 || other.Server.Primary == id)
+			})) > 0
+		})
+		if needed {
+			w.checker.fail(PromoteBeforeForget, "%s was forgotten while slots %s had no other owner", life.Name, life.Owned)
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package scenario
+
+import (
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/admission"
+)
+
+// Fields is part of a Kubernetes object, as JSON would hold it.
+type Fields map[string]any
+
+// Manifest is a Kubernetes object as it was written.
+type Manifest struct {
+	Fields Fields
+	// source is nil for a manifest that was not read from a file.
+	source *yaml.Node
+}
+
+// Namespace is the one kind of manifest that no world stores: namespaces are made when first used.
+const Namespace kube.Kind = "Namespace"
+
+// apiVersions lists the kinds that a scenario may write.
+var apiVersions = map[kube.Kind]string{
+	kube.ValkeyCluster: v1alpha1.GroupVersion.String(),
+	kube.ValkeyNode:    v1alpha1.GroupVersion.String(),
+	kube.ValkeyConfig:  v1alpha1.GroupVersion.String(),
+	kube.ValkeyImage:   v1alpha1.GroupVersion.String(),
+	kube.ValkeyRole:    v1alpha1.GroupVersion.String(),
+	kube.Secret:        "v1",
+	kube.ConfigMap:     "v1",
+	kube.Service:       "v1",
+	kube.Budget:        "policy/v1",
+	Namespace:          "v1",
+}
+
+// ManifestOf returns the manifest of a typed object.
+func ManifestOf(object client.Object) (Manifest, error) {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	if err != nil {
+		return Manifest{}, err
+	}
+	kind := kube.KindOf(object)
+	fields["kind"], fields["apiVersion"] = string(kind), apiVersions[kind]
+	delete(fields, "status")
+	return Manifest{Fields: fields}, nil
+}
+
+// Kind returns the manifest's kind.
+func (m Manifest) Kind() kube.Kind {
+	kind, _ := m.Fields["kind"].(string)
+	return kube.Kind(kind)
+}
+
+// Key returns the manifest's namespace and name.
+func (m Manifest) Key() types.NamespacedName {
+	object := unstructured.Unstructured{Object: m.Fields}
+	return KeyOf(m.Kind(), object.GetNamespace(), object.GetName())
+}
+
+// KeyOf gives an object the default namespace, or none if its kind has none.
+func KeyOf(kind kube.Kind, namespace, name string) types.NamespacedName {
+	switch {
+	case kind == kube.ValkeyConfig, kind == kube.ValkeyImage, kind == kube.ValkeyRole, kind == kube.Node, kind == Namespace:
+		namespace = ""
+	case namespace == "":
+		namespace = DefaultNamespace
+	}
+	return types.NamespacedName{Namespace: namespace, Name: name}
+}
+
+// Object returns the typed object, with the defaults that the API server would give it.
+func (m Manifest) Object() (client.Object, error) {
+	object, _ := m.Kind().New()
+	fields := runtime.DeepCopyJSON(m.Fields)
+	delete(fields, "status")
+	if err := admission.Default(string(m.Kind()), fields); err != nil {
+		return nil, err
+	}
+	if err := foldStringData(fields); err != nil {
+		return nil, err
+	}
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(fields, object, true); err != nil {
+		return nil, err
+	}
+	object.SetNamespace(m.Key().Namespace)
+	return object, nil
+}
+
+// foldStringData moves a Secret's stringData into its data.
+func foldStringData(fields Fields) error {
+	text, _ := fields["stringData"].(map[string]any)
+	for key, value := range text {
+		plain, isText := value.(string)
+		if !isText {
+			return fmt.Errorf("stringData.%s must be a string", key)
+		}
+		if err := unstructured.SetNestedField(fields, base64.StdEncoding.EncodeToString([]byte(plain)), "data", key); err != nil {
+			return err
+		}
+	}
+	if fields["kind"] == string(kube.Secret) {
+		delete(fields, "stringData")
+	}
+	return nil
+}
+
+// Ref names objects: one by name, or those of some members. With neither it is the step's cluster.
+type Ref struct {
+	Kind      kube.Kind `yaml:"kind" enum:"ValkeyCluster,ValkeyNode,ValkeyConfig,ValkeyImage,ValkeyRole,Pod,Service,ConfigMap,Secret,PodDisruptionBudget,Node" doc:"Defaults to ValkeyCluster."`
+	Name      string    `yaml:"name" doc:"Defaults to the cluster's name."`
+	Namespace string    `yaml:"namespace" doc:"Defaults to the cluster's namespace."`
+	Of        Victims   `yaml:"of" doc:"Instead of a name: the Pod, ValkeyNode, ConfigMap, PodDisruptionBudget or Node of these members."`
+}
+
+// Resolve returns the kind and key that the reference means in a step about cluster.
+func (r Ref) Resolve(cluster types.NamespacedName) (kube.Kind, types.NamespacedName) {
+	if r.Kind == "" {
+		r.Kind = kube.ValkeyCluster
+	}
+	if r.Name != "" {
+		cluster.Name = r.Name
+	}
+	if r.Namespace != "" {
+		cluster.Namespace = r.Namespace
+	}
+	return r.Kind, KeyOf(r.Kind, cluster.Namespace, cluster.Name)
+}
+
+// Patch is a JSON merge patch and its target.
+type Patch struct {
+	Ref        `yaml:",inline"`
+	Metadata   Fields `yaml:"metadata"`
+	Spec       Fields `yaml:"spec"`
+	Data       Fields `yaml:"data"`
+	StringData Fields `yaml:"stringData"`
+
+	source *yaml.Node
+}
+
+// Body returns the patch itself.
+func (p *Patch) Body() Fields {
+	body := Fields{}
+	for name, part := range map[string]Fields{"metadata": p.Metadata, "spec": p.Spec, "data": p.Data, "stringData": p.StringData} {
+		if part != nil {
+			body[name] = map[string]any(part)
+		}
+	}
+	return body
+}
+
+// Onto returns the manifest that the patch makes of m.
+func (p *Patch) Onto(m Manifest) Manifest {
+	return Manifest{Fields: merge(m.Fields, p.Body()), source: p.source}
+}
+
+// merge follows RFC 7386, and changes neither argument.
+func merge(target, patch map[string]any) map[string]any {
+	merged := make(map[string]any, len(target))
+	maps.Copy(merged, target)
+	for key, value := range patch {
+		switch value := value.(type) {
+		case nil:
+			delete(merged, key)
+		case map[string]any:
+			inner, _ := merged[key].(map[string]any)
+			merged[key] = merge(inner, value)
+		default:
+			merged[key] = value
+		}
+	}
+	return merged
+}
+
+// Delete is an object to delete.
+type Delete struct {
+	Ref         `yaml:",inline"`
+	Propagation string `yaml:"propagation" enum:"Background,Foreground,Orphan" doc:"Defaults to Background."`
+	Force       bool   `yaml:"force" doc:"Give a pod no time to stop."`
+}
+
+func (d *Delete) expand(text string) error {
+	kind, name, found := strings.Cut(text, "/")
+	if _, known := apiVersions[kube.Kind(kind)]; !found || !known || kube.Kind(kind) == Namespace {
+		return fmt.Errorf("%q is not a kind and a name, such as ValkeyCluster/demo", text)
+	}
+	d.Kind, d.Name = kube.Kind(kind), name
+	return nil
+}

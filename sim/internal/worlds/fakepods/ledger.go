@@ -1,0 +1,137 @@
+package fakepods
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
+	"github.com/valkeyoperator/valkey-operator/valkeyfake"
+)
+
+// batch is keys that were loaded at once.
+type batch struct {
+	*valkeyfake.Batch
+	// loaded are the slots that had a primary then, and kept those of which some server still holds the keys.
+	loaded, kept admin.Slots
+}
+
+// Load stores keys on a cluster's primaries and their linked replicas.
+func (f *Fleet) Load(cluster types.NamespacedName, keys, valueBytes int) {
+	f.load(cluster, f.network.NewBatch(admin.AllSlots(), int64(keys), int64(valueBytes)))
+}
+
+func (f *Fleet) load(cluster types.NamespacedName, keys *valkeyfake.Batch) {
+	c, b := f.clientsOf(cluster), &batch{Batch: keys}
+	for _, owner := range c.owners() {
+		owner.node.Preload(b.Batch)
+		held, _ := owner.node.HeldKeys(b.Batch)
+		b.loaded = b.loaded.Union(held)
+	}
+	b.kept = b.loaded
+	c.batches = append(c.batches, b)
+	f.touch()
+}
+
+func (c *clients) servers() []*process {
+	return c.fleet.where(func(p *process) bool { return p.cluster == c.cluster })
+}
+
+// owner is a primary, and the slots on which no later claim overrules it.
+type owner struct {
+	*process
+	slots admin.Slots
+}
+
+func (c *clients) owners() (owners []owner) {
+	servers := c.servers()
+	slices.SortStableFunc(servers, func(a, b *process) int { return int(b.describe().Epoch) - int(a.describe().Epoch) })
+	var taken admin.Slots
+	for _, p := range servers {
+		if slots := p.describe().Slots.Without(taken); len(slots) > 0 {
+			owners, taken = append(owners, owner{p, slots}), taken.Union(slots)
+		}
+	}
+	return owners
+}
+
+// countLosses reports the acknowledged writes that went with what p has just dropped.
+func (f *Fleet) countLosses(p *process, kind world.NoticeKind) {
+	c := f.clientsOf(p.cluster)
+	servers := c.servers()
+	notice := world.Notice{Kind: kind}
+	for _, w := range c.writers {
+		all, cutOff := w.Acknowledged()
+		missing := all.Without(w.gone).Without(w.evicted)
+		for i := 0; i < len(servers) && len(missing) > 0; i++ {
+			if held := servers[i].node.HeldWrites(w.Writer); len(held) > 0 {
+				missing = missing.Without(held)
+			}
+		}
+		if len(missing) > 0 {
+			notice.Writes += missing.Count()
+			notice.CutOff += missing.Count() - missing.Without(cutOff).Count()
+			w.gone = w.gone.Union(missing)
+		}
+	}
+	for _, b := range c.batches {
+		missing := b.kept
+		for i := 0; i < len(servers) && len(missing) > 0; i++ {
+			held, _ := servers[i].node.HeldKeys(b.Batch)
+			missing = missing.Without(held)
+		}
+		notice.Writes += b.Keys(missing)
+		b.kept = b.kept.Without(missing)
+	}
+	if notice.Writes > 0 {
+		f.notice(p, notice)
+	}
+}
+
+func (f *Fleet) countEvictions(p *process, keys int64) {
+	c, state := f.clientsOf(p.cluster), p.node.State()
+	if c.evicted += keys; state.Migrating {
+		f.notice(p, world.Notice{Kind: world.Evicted, Writes: keys})
+	}
+	for _, w := range c.writers {
+		if !state.Slots.Has(w.slot) {
+			continue
+		}
+		// The oldest keys go first.
+		older, _ := w.Acknowledged()
+		if held := p.node.HeldWrites(w.Writer); len(held) > 0 {
+			older = older.Without(valkeyfake.Writes{{First: held[0].First, Last: older[len(older)-1].Last}})
+		}
+		w.evicted = w.evicted.Union(older.Without(w.gone))
+	}
+}
+
+// Audit looks for each acknowledged write on the owner of its slot. While a slot has no owner, any copy will do.
+func (f *Fleet) Audit(cluster types.NamespacedName) world.Ledger {
+	c := f.clientsOf(cluster)
+	owners := c.owners()
+	ledger := world.Ledger{Evicted: c.evicted, Stalls: slices.Clone(c.stalls)}
+	for _, w := range c.waiting {
+		ledger.Stalls = append(ledger.Stalls, c.stall(w))
+	}
+	for _, w := range c.writers {
+		all, _ := w.Acknowledged()
+		missing := w.gone
+		if i := slices.IndexFunc(owners, func(o owner) bool { return o.slots.Has(w.slot) }); i >= 0 {
+			missing = all.Without(w.evicted).Without(owners[i].node.HeldWrites(w.Writer))
+		}
+		ledger.Acknowledged += all.Count()
+		ledger.Lost += missing.Count()
+	}
+	for _, b := range c.batches {
+		missing := b.loaded.Without(b.kept)
+		for _, o := range owners {
+			held, _ := o.node.HeldKeys(b.Batch)
+			missing = missing.Union(o.slots.Intersect(b.loaded).Without(held))
+		}
+		ledger.Acknowledged += b.Keys(b.loaded)
+		ledger.Lost += b.Keys(missing)
+	}
+	return ledger
+}

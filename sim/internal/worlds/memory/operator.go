@@ -1,0 +1,195 @@
+package memory
+
+import (
+	"context"
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/valkeyoperator/valkey-operator/controllers"
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/store"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/tap"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
+)
+
+const (
+	never = time.Duration(math.MaxInt64)
+	// startUp is from an operator's start to its caches being full.
+	startUp = 500 * time.Millisecond
+	// watchDelay is from a change reaching the cache to the start of the pass that it causes.
+	watchDelay = 5 * time.Millisecond
+)
+
+// seat is a place for an operator: the Deployment's own, or that of one which overlaps it.
+type seat struct {
+	operator *operator
+	// startAt is when an empty seat is filled.
+	startAt time.Duration
+}
+
+func (s *seat) next() time.Duration {
+	if s.operator == nil {
+		return s.startAt
+	}
+	next := never
+	if at, due := s.operator.client.Next(); due {
+		next = at.Sub(epoch)
+	}
+	for _, worker := range s.operator.workers {
+		next = min(next, worker.wakeAt)
+	}
+	return next
+}
+
+// vacate ends the operator. Its passes run to their end at once, and every call of theirs fails.
+func (s *seat) vacate() {
+	if o := s.operator; o != nil {
+		o.killed = true
+		o.client.Close()
+		for _, worker := range o.workers {
+			o.current = worker
+			worker.stop()
+		}
+	}
+	s.operator, s.startAt = nil, never
+}
+
+// seatOperators starts and stops operators to match the faults in force.
+func (w *memoryWorld) seatOperators() {
+	up := w.faults.Last(world.OperatorDown) == nil
+	for i, wanted := range []bool{up, up && w.faults.Last(world.SecondOperator) != nil} {
+		switch s := &w.operators[i]; {
+		case !wanted:
+			s.vacate()
+		case s.operator != nil:
+			s.operator.setLag()
+		case w.now == 0:
+			s.startAt = 0
+		default:
+			s.startAt = min(s.startAt, w.now+startUp)
+		}
+	}
+}
+
+func (w *memoryWorld) injectOperatorFault(fault world.Fault) {
+	switch fault.Kind {
+	case world.OperatorRestart:
+		if w.writesToRestart = fault.Count; fault.Count == 0 {
+			w.operators[0].vacate()
+		}
+	case world.OperatorDown, world.SecondOperator, world.StaleCache, world.APIErrors, world.LostReplies, world.ClockJump:
+		w.faults = w.faults.With(fault)
+	default:
+		return
+	}
+	w.seatOperators()
+}
+
+func (w *memoryWorld) runOperators(ctx context.Context) {
+	for i := range w.operators {
+		s := &w.operators[i]
+		if s.operator == nil && s.startAt <= w.now {
+			s.operator = w.newOperator(ctx)
+		}
+		if s.operator == nil {
+			continue
+		}
+		s.operator.run()
+		if s.operator.killed {
+			s.vacate()
+			w.seatOperators()
+		}
+	}
+}
+
+// operator is one process of the operator: its cache, its reconcilers and their work queues.
+type operator struct {
+	world    *memoryWorld
+	ctx      context.Context
+	client   *store.Client
+	clusters reconcile.Reconciler
+	configs  reconcile.Reconciler
+	workers  []*worker
+	// current is the worker whose pass is running.
+	current *worker
+	killed  bool
+}
+
+func (w *memoryWorld) newOperator(ctx context.Context) *operator {
+	o := &operator{world: w, ctx: ctx, client: w.store.NewClient()}
+	var seed [32]byte
+	binary.LittleEndian.PutUint64(seed[:], w.random.Uint64())
+	ports := controllers.Ports{
+		Kube:              tap.Kube(o.client, tap.Hooks{Read: o.readKube, Write: o.writeKube}),
+		Valkey:            tap.Valkey(impatient{w.fleet.Admin()}, tap.Hooks{Read: o.readValkey, Write: o.writeValkey}),
+		Clock:             clock{w},
+		Uptime:            w.Now,
+		Random:            rand.NewChaCha8(seed),
+		FanOut:            func(n int, do func(int)) { o.current.fanOut(n, do) },
+		OnPass:            o.passed,
+		DefaultZoneSpread: w.config.DefaultZoneSpread,
+	}
+	o.clusters, o.configs = controllers.NewClusterReconciler(ports), controllers.NewConfigReconciler(ports)
+	o.setLag()
+	o.client.Watch(o.watch)
+	o.wakeAll(kube.ValkeyConfig)
+	o.wakeAll(kube.ValkeyCluster)
+	return o
+}
+
+type clock struct{ world *memoryWorld }
+
+func (c clock) Now() time.Time { return c.world.date().Add(c.world.faults.Offset(world.ClockJump)) }
+
+func (clock) Wall(d time.Duration) time.Duration { return d }
+
+// setLag gives each kind a lag of its own, as each has a watch of its own.
+func (o *operator) setLag() {
+	fault := o.world.faults.Last(world.StaleCache)
+	for _, kind := range []kube.Kind{
+		kube.ValkeyCluster, kube.ValkeyNode, kube.ValkeyConfig, kube.ValkeyImage, kube.ValkeyRole,
+		kube.Pod, kube.Service, kube.ConfigMap, kube.Secret, kube.Budget, kube.Node,
+	} {
+		var lag time.Duration
+		if fault != nil {
+			lag = time.Duration(o.world.random.Int64N(int64(fault.Delay) + 1))
+		}
+		o.client.SetLag(kind, lag)
+	}
+}
+
+// wake queues a pass over a cluster or, for a key with no namespace, over a config.
+func (o *operator) wake(key types.NamespacedName) {
+	for _, worker := range o.workers {
+		if worker.key == key {
+			worker.enqueue(o.world.now + watchDelay)
+			return
+		}
+	}
+	o.workers = append(o.workers, newWorker(o, key))
+	o.wake(key)
+}
+
+// run lets each worker that is due go on until its next call.
+func (o *operator) run() {
+	o.client.Sync(o.world.date())
+	for i := 0; i < len(o.workers) && !o.killed; i++ {
+		if worker := o.workers[i]; worker.wakeAt <= o.world.now {
+			o.current = worker
+			worker.resume()
+		}
+	}
+}
+
+func (o *operator) passed(pass controllers.Pass) {
+	if w := o.world; !o.killed {
+		w.report()
+		w.eventful = true
+		w.config.Observer.Passed(world.Pass{Pass: pass, At: w.now, Began: o.current.began, Serial: o.current.pass})
+	}
+}
