@@ -14,9 +14,9 @@ import (
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/owned"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
-	"github.com/valkeyoperator/valkey-operator/controllers/internal/upkeep"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
@@ -60,14 +60,14 @@ func (a Actor) takenByOther(ctx context.Context, node *v1alpha1.ValkeyNode) bool
 
 // startPod notes the pod's UID at once: a member with that note never gets another pod.
 func (a Actor) startPod(ctx context.Context, node *v1alpha1.ValkeyNode) error {
-	if err := upkeep.EnsureConf(ctx, a.Kube, node); err != nil {
+	if err := owned.EnsureConf(ctx, a.Kube, node); err != nil {
 		return err
 	}
 	pod := render.Pod(a.Cluster, node)
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, v1alpha1.AnnotationRefresh, a.FileRevisions())
 	if err := a.Kube.Create(ctx, pod); apierrors.IsAlreadyExists(err) {
 		if holder, _ := kube.Find[*corev1.Pod](ctx, a.Kube.Live(), client.ObjectKeyFromObject(pod)); holder != nil && !metav1.IsControlledBy(holder, node) {
-			return upkeep.Foreign(holder)
+			return owned.Foreign(holder)
 		}
 		return err
 	} else if err != nil {
@@ -132,7 +132,7 @@ func (a Actor) remove(ctx context.Context, members []*model.Member) error {
 	}
 	// Whoever misses this is told again, once the ID shows as a stranger's.
 	_ = a.forget(ctx, ids)
-	return a.each(members, func(m *model.Member, _ int) error { return upkeep.RemoveMember(ctx, a.Kube, m.Node) })
+	return a.each(members, func(m *model.Member, _ int) error { return owned.RemoveMember(ctx, a.Kube, m.Node) })
 }
 
 func (a Actor) shutDown(ctx context.Context, m *model.Member) error {

@@ -9,15 +9,15 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/owned"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
-	"github.com/valkeyoperator/valkey-operator/controllers/internal/upkeep"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
 // takeBack adopts the ValkeyNode. Upkeep then does the same for its pod and its ConfigMap.
 func (a Actor) takeBack(ctx context.Context, stray model.Stray) error {
 	after := stray.Node.DeepCopy()
-	upkeep.SetController(after, render.Meta(a.Cluster, after.Name).OwnerReferences[0])
+	owned.SetController(after, render.Meta(a.Cluster, after.Name).OwnerReferences[0])
 	controllerutil.AddFinalizer(after, v1alpha1.FinalizerNode)
 	return a.Kube.Patch(ctx, stray.Node, after)
 }
@@ -36,7 +36,7 @@ func (a Actor) clearAway(ctx context.Context, stray model.Stray) error {
 	if err != nil || stray.Node == nil {
 		return err
 	}
-	return upkeep.RemoveMember(ctx, a.Kube, stray.Node)
+	return owned.RemoveMember(ctx, a.Kube, stray.Node)
 }
 
 // unlist takes off the one label that the Service selects by and the operator does not list by.

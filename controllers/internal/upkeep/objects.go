@@ -12,20 +12,16 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/owned"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
 // Each mend puts right the fields that the operator sets. What a policy or a person has added stays.
 
-func mendData(into, want *corev1.ConfigMap) (changed bool) {
-	into.Data, changed = overlay(into.Data, want.Data)
-	return changed
-}
-
 func mendService(into, want *corev1.Service) (changed bool) {
 	spec := &into.Spec
-	spec.Selector, changed = overlay(spec.Selector, want.Spec.Selector)
+	spec.Selector, changed = owned.Overlay(spec.Selector, want.Spec.Selector)
 	for _, port := range want.Spec.Ports {
 		isIt := func(p corev1.ServicePort) bool {
 			return p.Name == port.Name || p.Port == port.Port && p.Protocol == port.Protocol
@@ -46,32 +42,26 @@ func mendBudget(into, want *policyv1.PodDisruptionBudget) bool {
 	return !equality.Semantic.DeepEqual(before, *spec)
 }
 
-// EnsureConf puts a member's valkey.conf in place.
-func EnsureConf(ctx context.Context, api kube.API, node *v1alpha1.ValkeyNode) error {
-	_, err := ensure(ctx, api, node, render.Conf(node), mendData)
-	return err
-}
-
 // ownPod gives the pod of a member that was taken back its owner.
 func (k *keeper) ownPod(m *model.Member) {
 	if m.Pod == nil || m.Terminating || metav1.IsControlledBy(m.Pod, m.Node) {
 		return
 	}
 	before, after := m.Pod, m.Pod.DeepCopy()
-	SetController(after, render.Conf(m.Node).OwnerReferences[0])
+	owned.SetController(after, render.Conf(m.Node).OwnerReferences[0])
 	k.due.Objects = append(k.due.Objects, func(ctx context.Context, api kube.API) error { return api.Patch(ctx, before, after) })
 }
 
 func (k *keeper) aclFile() {
 	if text := k.Keys.ACL.Text; text != "" {
-		keep(k, k.Objects.ACL, k.Cluster, func() *corev1.ConfigMap { return render.ACLConfigMap(k.Cluster, text) }, mendData)
+		keep(k, k.Objects.ACL, k.Cluster, func() *corev1.ConfigMap { return render.ACLConfigMap(k.Cluster, text) }, owned.MendData)
 	}
 }
 
 func (k *keeper) conf(m *model.Member) {
 	if m.Pod != nil && m.Present() {
 		node := m.Node
-		keep(k, k.Objects.ConfigMaps[render.ConfigName(m.Name)], node, func() *corev1.ConfigMap { return render.Conf(node) }, mendData)
+		keep(k, k.Objects.ConfigMaps[render.ConfigName(m.Name)], node, func() *corev1.ConfigMap { return render.Conf(node) }, owned.MendData)
 	}
 }
 

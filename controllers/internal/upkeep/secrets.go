@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/owned"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
@@ -73,12 +74,12 @@ func (k *keeper) put(ctx context.Context, api kube.API, name string, found, own 
 		return secret, api.Create(ctx, secret)
 	}
 	if own == nil {
-		return nil, Foreign(found)
+		return nil, owned.Foreign(found)
 	}
 	after := own.DeepCopy()
 	after.Data = data
-	after.Labels, _ = overlay(own.Labels, meta.Labels)
-	SetController(after, meta.OwnerReferences[0])
+	after.Labels, _ = owned.Overlay(own.Labels, meta.Labels)
+	owned.SetController(after, meta.OwnerReferences[0])
 	changed := !k.marked(own) || !maps.EqualFunc(own.Data, data, slices.Equal)
 	for _, finalizer := range finalizers {
 		changed = own.DeletionTimestamp == nil && controllerutil.AddFinalizer(after, finalizer) || changed

@@ -9,44 +9,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/owned"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
-
-// Release takes a finalizer off an object.
-func Release(ctx context.Context, api kube.API, object client.Object, finalizer string) error {
-	if !controllerutil.ContainsFinalizer(object, finalizer) {
-		return nil
-	}
-	after := object.DeepCopyObject().(client.Object)
-	controllerutil.RemoveFinalizer(after, finalizer)
-	return client.IgnoreNotFound(api.Patch(ctx, object, after))
-}
-
-// RemoveMember deletes a ValkeyNode with its pod and ConfigMap. The pod gets no grace, so
-// that nothing waits for a Node that is dead.
-func RemoveMember(ctx context.Context, api kube.API, node *v1alpha1.ValkeyNode) error {
-	parts := []struct {
-		kind kube.Kind
-		name string
-	}{{kube.Pod, node.Name}, {kube.ConfigMap, render.ConfigName(node.Name)}}
-	for _, part := range parts {
-		object, err := api.Live().Get(ctx, part.kind, types.NamespacedName{Namespace: node.Namespace, Name: part.name})
-		if err == nil && (metav1.IsControlledBy(object, node) || string(object.GetUID()) == node.Annotations[v1alpha1.AnnotationPodUID]) {
-			err = api.Delete(ctx, object, kube.Immediate)
-		}
-		if client.IgnoreNotFound(err) != nil {
-			return err
-		}
-	}
-	if err := Release(ctx, api, node, v1alpha1.FinalizerNode); err != nil {
-		return err
-	}
-	return client.IgnoreNotFound(api.Delete(ctx, node, kube.Graceful))
-}
 
 // TearDown removes what a cluster that is being deleted owns, unless that is to be orphaned, and
 // then lets the cluster go.
@@ -60,7 +28,7 @@ func TearDown(ctx context.Context, api kube.API, fanOut func(int, func(int)), cl
 	if err := ReleaseUnowned(ctx, api, key, ""); err != nil {
 		return err
 	}
-	return Release(ctx, api, cluster, v1alpha1.FinalizerCluster)
+	return owned.Release(ctx, api, cluster, v1alpha1.FinalizerCluster)
 }
 
 func removeOwned(ctx context.Context, api kube.API, fanOut func(int, func(int)), cluster *v1alpha1.ValkeyCluster) error {
@@ -75,7 +43,7 @@ func removeOwned(ctx context.Context, api kube.API, fanOut func(int, func(int)),
 				return
 			}
 			if node, ok := objects[i].(*v1alpha1.ValkeyNode); ok {
-				errs[i] = RemoveMember(ctx, api, node)
+				errs[i] = owned.RemoveMember(ctx, api, node)
 			} else {
 				errs[i] = client.IgnoreNotFound(api.Delete(ctx, objects[i], kube.Graceful))
 			}
@@ -97,7 +65,7 @@ func ReleaseUnowned(ctx context.Context, api kube.API, key types.NamespacedName,
 	nodes, err := api.Live().List(ctx, kube.ValkeyNode, key)
 	for _, node := range nodes {
 		if unowned(node) {
-			err = errors.Join(err, Release(ctx, api, node, v1alpha1.FinalizerNode))
+			err = errors.Join(err, owned.Release(ctx, api, node, v1alpha1.FinalizerNode))
 		}
 	}
 	if err != nil {
@@ -107,5 +75,5 @@ func ReleaseUnowned(ctx context.Context, api kube.API, key types.NamespacedName,
 	if auth == nil || !unowned(auth) {
 		return err
 	}
-	return Release(ctx, api, auth, v1alpha1.FinalizerCluster)
+	return owned.Release(ctx, api, auth, v1alpha1.FinalizerCluster)
 }

@@ -5,19 +5,14 @@ package upkeep
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
-	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/observe"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/owned"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
@@ -91,89 +86,25 @@ type keeper struct {
 	due  Chores
 }
 
-// Foreign is the error for an object that has one of the cluster's names, but another owner.
-func Foreign(object client.Object) error {
-	return fmt.Errorf("%s %s %s", kube.KindOf(object), object.GetName(), model.NotOurs)
-}
-
-type object interface {
-	comparable
-	client.Object
-}
-
 // keep schedules a chore unless have, which may be nil, is as render would make it. mend copies
 // the content of want into an object, and reports whether that changed it.
-func keep[T object](k *keeper, have T, owner metav1.Object, render func() T, mend func(into, want T) bool) {
+func keep[T owned.Object](k *keeper, have T, owner metav1.Object, render func() T, mend func(into, want T) bool) {
 	var none T
 	versionOf := func(object T) version { return version{object.GetResourceVersion(), k.Replicas, k.Keys.ACL.Revision} }
 	if have != none {
 		if k.memo.right[have.GetUID()] == versionOf(have) {
 			return
 		}
-		if metav1.IsControlledBy(have, owner) && mended(have, render(), mend) == none {
+		if metav1.IsControlledBy(have, owner) && owned.Mended(have, render(), mend) == none {
 			k.memo.note(have.GetUID(), versionOf(have))
 			return
 		}
 	}
 	k.due.Objects = append(k.due.Objects, func(ctx context.Context, api kube.API) error {
-		kept, err := ensure(ctx, api, owner, render(), mend)
+		kept, err := owned.Ensure(ctx, api, owner, render(), mend)
 		if err == nil {
 			k.memo.note(kept.GetUID(), versionOf(kept))
 		}
 		return err
 	})
-}
-
-// ensure creates want, or mends the object that has its name, unless that is somebody else's.
-func ensure[T object](ctx context.Context, api kube.API, owner metav1.Object, want T, mend func(into, want T) bool) (T, error) {
-	var none T
-	have, err := kube.Find[T](ctx, api.Live(), client.ObjectKeyFromObject(want))
-	switch {
-	case err != nil:
-		return none, err
-	case have == none:
-		return want, api.Create(ctx, want)
-	case !metav1.IsControlledBy(have, owner) && !model.Abandoned(have, want.GetLabels()[v1alpha1.LabelInstance], owner):
-		return none, Foreign(have)
-	}
-	if after := mended(have, want, mend); after != none {
-		return after, api.Patch(ctx, have, after)
-	}
-	return have, nil
-}
-
-// SetController makes controller the object's, in place of any other, and reports whether that changed it.
-func SetController(object metav1.Object, controller metav1.OwnerReference) bool {
-	if now := metav1.GetControllerOfNoCopy(object); now != nil && now.UID == controller.UID {
-		return false
-	}
-	others := slices.DeleteFunc(slices.Clone(object.GetOwnerReferences()), func(r metav1.OwnerReference) bool { return r.Controller != nil && *r.Controller })
-	object.SetOwnerReferences(append(others, controller))
-	return true
-}
-
-// mended returns a corrected copy of have, or nil if it is right.
-func mended[T object](have, want T, mend func(into, want T) bool) T {
-	after := have.DeepCopyObject().(T)
-	labels, relabelled := overlay(after.GetLabels(), want.GetLabels())
-	after.SetLabels(labels)
-	adopted := SetController(after, want.GetOwnerReferences()[0])
-	if mend(after, want) || relabelled || adopted {
-		return after
-	}
-	var none T
-	return none
-}
-
-// overlay returns base with the entries of over, and whether that is any different. It never changes base.
-func overlay(base, over map[string]string) (map[string]string, bool) {
-	for key, value := range over {
-		if base[key] != value {
-			merged := make(map[string]string, len(base)+len(over))
-			maps.Copy(merged, base)
-			maps.Copy(merged, over)
-			return merged, true
-		}
-	}
-	return base, false
 }
