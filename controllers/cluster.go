@@ -118,7 +118,7 @@ func (r *clusterReconciler) tearDown(ctx context.Context, cluster *v1alpha1.Valk
 	}
 	result := ended(upkeep.TearDown(ctx, r.Kube, r.FanOut, cluster))
 	if controllerutil.ContainsFinalizer(cluster, v1alpha1.FinalizerCluster) {
-		result.Action, result.Reason = "TearDown", "the cluster is being deleted"
+		result.Action, result.Reason = tearDown, "the cluster is being deleted"
 		r.logAction(ctx, &result.Pass)
 	}
 	return result

@@ -14,7 +14,6 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
-	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
@@ -64,9 +63,6 @@ type Pass struct {
 	// Err is why the action, or the pass, failed.
 	Err error
 }
-
-// Rules names the planner's rules, in order of priority.
-func Rules() []string { return plan.Rules() }
 
 func (p Ports) withDefaults() Ports {
 	if p.Clock == nil {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
@@ -21,34 +19,14 @@ const (
 	disputeGrace = 3 * time.Second
 )
 
-// Reasons that other code looks at.
-const (
-	reasonApplying   = "Applying"
-	reasonBlocked    = "Blocked"
-	reasonUnresolved = "Unresolved"
-	reasonACLInvalid = "ACLInvalid"
-	reasonTLSInvalid = "SecretInvalid"
-	reasonUntrusted  = "SecretUntrusted"
-	reasonExpiring   = "CertificateExpiring"
-	reasonExpired    = "CertificateExpired"
-	reasonUnserved   = "SlotsUnserved"
-)
-
 type condition struct {
-	kind            string
-	status          metav1.ConditionStatus
-	reason, message string
+	reason
+	message string
 }
 
-func (c condition) holds() bool { return c.status == metav1.ConditionTrue }
+func (r reason) says(message string) condition { return condition{r, message} }
 
-func yes(kind, reason, message string) condition {
-	return condition{kind, metav1.ConditionTrue, reason, message}
-}
-
-func no(kind, reason, message string) condition {
-	return condition{kind, metav1.ConditionFalse, reason, message}
-}
+func (c condition) holds() bool { return c.status == yes }
 
 func serves(m *model.Member) bool {
 	return m.IsUp() && m.Report.Cluster.OK && !m.Failed || m.Silent() && m.Vouched
@@ -69,62 +47,59 @@ func SlotsServed(s *model.Snapshot) int {
 }
 
 func ready(s *model.Snapshot) condition {
-	const kind = v1alpha1.ConditionReady
 	served := SlotsServed(s)
 	if served == admin.SlotCount {
-		return yes(kind, "SlotsServed", "every slot is served")
+		return readySlotsServed.says("every slot is served")
 	}
 	if !s.Seeded || s.TargetSpec != nil && s.Served() {
-		return no(kind, "Forming", "the cluster is forming")
+		return readyForming.says("the cluster is forming")
 	}
 	if m := model.First(s.Members, func(m *model.Member) bool { return m.Health == model.Unreachable }); m != nil && len(s.Owners) == 0 {
-		return condition{kind, metav1.ConditionUnknown, "NoAnswer", "no member answers the operator; " + m.Name + ": " + m.Trouble}
+		return readyNoAnswer.says("no member answers the operator; " + m.Name + ": " + m.Trouble)
 	}
 	message := fmt.Sprintf("%d of %d slots are served", served, admin.SlotCount)
 	if m := model.First(s.Owners, func(m *model.Member) bool { return !serves(m) }); m != nil {
 		message += fmt.Sprintf("; shard %d has no working primary", m.Shard.Index)
 	}
-	return no(kind, reasonUnserved, message)
+	return readySlotsUnserved.says(message)
 }
 
 func degraded(s *model.Snapshot) condition {
-	const kind = v1alpha1.ConditionDegraded
 	for _, shard := range s.Shards {
 		if copies := shard.Copies(); copies < s.Size() && (shard.Primary.Owns() || s.Seeded && len(s.Unowned) > 0) {
-			return yes(kind, "ReplicasMissing", fmt.Sprintf("shard %d has %d of %d synced copies", shard.Index, copies, s.Size()))
+			return degradedReplicasMissing.says(fmt.Sprintf("shard %d has %d of %d synced copies", shard.Index, copies, s.Size()))
 		}
 	}
-	return no(kind, "ReplicasSynced", "no shard lacks a synced replica")
+	return degradedReplicasSynced.says("no shard lacks a synced replica")
 }
 
 func progressing(s *model.Snapshot, decision *plan.Decision, upkeep string, forming bool) condition {
-	const kind = v1alpha1.ConditionProgressing
 	switch {
 	case upkeep != "":
-		return yes(kind, reasonBlocked, upkeep)
+		return progressBlocked.says(upkeep)
 	case decision.Wait.Blocked:
-		return yes(kind, reasonBlocked, decision.Wait.Reason)
+		return progressBlocked.says(decision.Wait.Reason)
 	case decision.Step.Action != nil:
-		return yes(kind, "Working", decision.Step.Reason)
+		return progressWorking.says(decision.Step.Reason)
 	case decision.Wait.Reason != "":
-		return yes(kind, "Waiting", decision.Wait.Reason)
+		return progressWaiting.says(decision.Wait.Reason)
 	case forming:
-		return yes(kind, "Waiting", "the cluster is forming")
+		return progressWaiting.says("the cluster is forming")
 	case int(s.Cluster.Spec.Shards) != s.ShardCount || int(s.Cluster.Spec.ReplicasPerShard) != s.Replicas:
-		return yes(kind, "Waiting", "the cluster has formed, and is to change size")
+		return progressWaiting.says("the cluster has formed, and is to change size")
 	}
-	return no(kind, "Settled", "nothing is left to do")
+	return progressSettled.says("nothing is left to do")
 }
 
 func resolved(s *model.Snapshot) condition {
 	if s.Wish.MenuProblem != "" {
-		return no(v1alpha1.ConditionResolved, reasonUnresolved, s.Wish.MenuProblem)
+		return configUnresolved.says(s.Wish.MenuProblem)
 	}
-	return yes(v1alpha1.ConditionResolved, "Resolved", "the image is "+s.Wish.Template.Image)
+	return configResolved.says("the image is " + s.Wish.Template.Image)
 }
 
-func aclApplied(s *model.Snapshot, decision *plan.Decision) condition {
-	const kind, kept = v1alpha1.ConditionACLApplied, "; the last good ACL stays in force"
+func aclState(s *model.Snapshot, decision *plan.Decision) condition {
+	const kept = "; the last good ACL stays in force"
 	// One that does not answer now has been seen with the revision, or has not.
 	seen := func(m *model.Member) bool {
 		noted := model.SameRevision(m.Node.Annotations[v1alpha1.AnnotationACL], admin.ACLState{Revision: s.Keys.ACL.Revision})
@@ -132,22 +107,21 @@ func aclApplied(s *model.Snapshot, decision *plan.Decision) condition {
 	}
 	switch {
 	case s.Wish.MenuProblem != "":
-		return no(kind, "ConfigUnresolved", "the config does not resolve"+kept)
+		return aclConfigUnresolved.says("the config does not resolve" + kept)
 	case s.Wish.ACLProblem != "":
-		return no(kind, reasonACLInvalid, s.Wish.ACLProblem+kept)
+		return aclInvalid.says(s.Wish.ACLProblem + kept)
 	case decision.ACLRefusal != "":
-		return no(kind, reasonACLInvalid, "Valkey refuses the users: "+decision.ACLRefusal+kept)
+		return aclInvalid.says("Valkey refuses the users: " + decision.ACLRefusal + kept)
 	case s.Wish.UserLines != s.Keys.UserLines || !s.AllRunning(seen) || model.First(s.Members, (*model.Member).Started) == nil:
-		return no(kind, reasonApplying, "not every member holds the current ACL yet")
+		return aclApplying.says("not every member holds the current ACL yet")
 	}
-	return yes(kind, "Applied", "every member holds the current ACL")
+	return aclApplied.says("every member holds the current ACL")
 }
 
 func tlsReady(s *model.Snapshot) condition {
-	const kind = v1alpha1.ConditionTLSReady
 	tls := &s.Keys.TLS
 	if !tls.Enabled {
-		return yes(kind, "NotUsed", "the cluster does not use TLS")
+		return tlsNotUsed.says("the cluster does not use TLS")
 	}
 	// A newcomer boots with the material in force, and is checked a moment later.
 	seen := func(m *model.Member) bool {
@@ -157,23 +131,22 @@ func tlsReady(s *model.Snapshot) condition {
 	expiry := tls.Expiry.UTC().Format(time.RFC3339)
 	switch {
 	case tls.Invalid != "":
-		return no(kind, reasonTLSInvalid, tls.Invalid)
+		return tlsSecretInvalid.says(tls.Invalid)
 	case tls.Untrusted != "":
-		return no(kind, reasonUntrusted, tls.Untrusted)
+		return tlsSecretUntrusted.says(tls.Untrusted)
 	case tls.Next != nil || !s.AllRunning(seen):
-		return no(kind, reasonApplying, "not every member serves the current certificate yet")
+		return tlsApplying.says("not every member serves the current certificate yet")
 	case s.Now.After(tls.Expiry):
-		return no(kind, reasonExpired, "the certificate of Secret "+s.Cluster.Spec.TLS.SecretRef+" expired at "+expiry)
+		return tlsCertificateExpired.says("the certificate of Secret " + s.Cluster.Spec.TLS.SecretRef + " expired at " + expiry)
 	case tls.Expiry.Sub(s.Now) < expiryWarning:
-		return yes(kind, reasonExpiring, "the certificate of Secret "+s.Cluster.Spec.TLS.SecretRef+" expires soon, at "+expiry)
+		return tlsCertificateExpiring.says("the certificate of Secret " + s.Cluster.Spec.TLS.SecretRef + " expires soon, at " + expiry)
 	}
-	return yes(kind, "Serving", "every member serves the current certificate, valid until "+expiry)
+	return tlsServing.says("every member serves the current certificate, valid until " + expiry)
 }
 
 func zoneResilient(s *model.Snapshot) condition {
-	const kind = v1alpha1.ConditionZoneResilient
 	if !s.Mapped() {
-		return condition{kind, metav1.ConditionUnknown, "SlotsUnowned", "not every slot has a known primary"}
+		return zonesSlotsUnowned.says("not every slot has a known primary")
 	}
 	primaries := map[string]int{}
 	for _, primary := range s.Owners {
@@ -188,15 +161,15 @@ func zoneResilient(s *model.Snapshot) condition {
 		if s.Replicas > 0 && model.Count(copies, sameHost) == len(copies) {
 			message += ", on Node " + primary.Host
 		}
-		return no(kind, "ShardInOneZone", message)
+		return zonesShardInOneZone.says(message)
 	}
 	for _, zone := range slices.Sorted(maps.Keys(primaries)) {
 		if 2*primaries[zone] >= len(s.Owners) {
-			return no(kind, "PrimariesInOneZone", fmt.Sprintf(
+			return zonesPrimariesInOneZone.says(fmt.Sprintf(
 				"%s has %d of %d primaries, so its loss would need the operator", zoneName(zone), primaries[zone], len(s.Owners)))
 		}
 	}
-	return yes(kind, "Spread", "the cluster survives the loss of any one zone")
+	return zonesSpread.says("the cluster survives the loss of any one zone")
 }
 
 func zoneName(zone string) string { return cmp.Or(zone, "Nodes with no zone label") }

@@ -15,11 +15,24 @@ type Notice struct {
 // DataLoss is the reason of the notice that data is known to be lost.
 const DataLoss = "DataLoss"
 
+const formed = "Formed"
+
+// NoticeReasons lists the reasons that a Notice can have.
+func NoticeReasons() []string {
+	names := []string{formed, DataLoss}
+	for _, r := range reasons {
+		if r.alarming {
+			names = append(names, r.name)
+		}
+	}
+	return names
+}
+
 // Notices lists what is news in the status after.
 func Notices(before, after *v1alpha1.ValkeyClusterStatus) []Notice {
 	var notices []Notice
 	if before.TargetSpec != nil && after.TargetSpec == nil {
-		notices = append(notices, Notice{Reason: "Formed", Message: "every slot is served, and every replica is synced"})
+		notices = append(notices, Notice{Reason: formed, Message: "every slot is served, and every replica is synced"})
 	}
 	if loss := after.LastDataLoss; loss != before.LastDataLoss && loss != nil {
 		notices = append(notices, Notice{DataLoss, "data of slots " + loss.Slots + " is lost: " + loss.Reason, true})
@@ -28,8 +41,7 @@ func Notices(before, after *v1alpha1.ValkeyClusterStatus) []Notice {
 		if old := meta.FindStatusCondition(before.Conditions, c.Type); old != nil && old.Reason == c.Reason {
 			continue
 		}
-		switch c.Reason {
-		case reasonBlocked, reasonUnresolved, reasonACLInvalid, reasonTLSInvalid, reasonUntrusted, reasonExpiring, reasonExpired, reasonUnserved:
+		if isAlarming(c) {
 			notices = append(notices, Notice{c.Reason, c.Message, true})
 		}
 	}

@@ -51,11 +51,11 @@ func Of(s *model.Snapshot, decision *plan.Decision, upkeep string) v1alpha1.Valk
 		}
 	}
 
-	ready, degraded, acl, tls := ready(s), degraded(s), aclApplied(s, decision), tlsReady(s)
+	ready, degraded, acl, tls := ready(s), degraded(s), aclState(s, decision), tlsReady(s)
 	// Clients connect once they see Active, so their users must be there by then, and the primaries' names resolve.
 	unready := func(m *model.Member) bool { return !m.Ready }
 	forming := s.TargetSpec != nil && (!ready.holds() || degraded.holds() || int(status.Shards) != s.ShardCount ||
-		acl.reason == reasonApplying || model.First(s.Owners, unready) != nil)
+		acl.reason == aclApplying || model.First(s.Owners, unready) != nil)
 	progressing, resolved := progressing(s, decision, upkeep, forming), resolved(s)
 	for _, c := range []condition{ready, degraded, progressing, resolved, acl, tls, zoneResilient(s)} {
 		c.setIn(&status, s.Now)
@@ -81,7 +81,7 @@ func Of(s *model.Snapshot, decision *plan.Decision, upkeep string) v1alpha1.Valk
 func Deleting(cluster *v1alpha1.ValkeyCluster, now time.Time) v1alpha1.ValkeyClusterStatus {
 	status := cluster.Status
 	status.Message, status.ObservedGeneration, status.Conditions = "the cluster is being deleted", cluster.Generation, slices.Clone(status.Conditions)
-	for _, c := range []condition{no(v1alpha1.ConditionReady, "Deleting", status.Message), yes(v1alpha1.ConditionProgressing, "Deleting", status.Message)} {
+	for _, c := range []condition{readyDeleting.says(status.Message), progressDeleting.says(status.Message)} {
 		c.setIn(&status, now)
 	}
 	return status
@@ -89,7 +89,7 @@ func Deleting(cluster *v1alpha1.ValkeyCluster, now time.Time) v1alpha1.ValkeyClu
 
 func (c condition) setIn(status *v1alpha1.ValkeyClusterStatus, now time.Time) {
 	meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-		Type: c.kind, Status: c.status, Reason: c.reason, Message: clip(c.message),
+		Type: c.condition, Status: c.status, Reason: c.name, Message: clip(c.message),
 		ObservedGeneration: status.ObservedGeneration, LastTransitionTime: metav1.NewTime(now.Truncate(time.Second)),
 	})
 }
