@@ -6,12 +6,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/internal/cached"
+	"github.com/valkeyoperator/valkey-operator/internal/news"
 )
 
 const (
@@ -19,63 +21,34 @@ const (
 	byHost    = "host"
 )
 
-// cacheOptions keep the cache to what the operator owns and reads, however crowded Kubernetes is.
 func cacheOptions() cache.Options {
-	own := labels.SelectorFromSet(labels.Set{v1alpha1.LabelManagedBy: v1alpha1.ManagerName})
-	return cache.Options{
-		DefaultTransform:             cache.TransformStripManagedFields(),
+	options := cache.Options{
+		DefaultTransform:             strip,
 		DefaultUnsafeDisableDeepCopy: new(true),
 		ReaderFailOnMissingInformer:  true,
-		ByObject: map[client.Object]cache.ByObject{
-			&corev1.Pod{}:                   {Label: own, Transform: transform(stripPod)},
-			&corev1.Service{}:               {Label: own},
-			&corev1.ConfigMap{}:             {Label: own},
-			&corev1.Secret{}:                {Label: own},
-			&policyv1.PodDisruptionBudget{}: {Label: own},
-			&corev1.Node{}:                  {Transform: transform(stripNode)},
-		},
+		ByObject:                     map[client.Object]cache.ByObject{},
 	}
+	managed := labels.SelectorFromSet(labels.Set{v1alpha1.LabelManagedBy: v1alpha1.ManagerName})
+	for _, kind := range cached.Kinds {
+		if cached.OnlyManaged(kind) {
+			object, _ := kind.New()
+			options.ByObject[object] = cache.ByObject{Label: managed}
+		}
+	}
+	return options
 }
 
-func transform[T client.Object](strip func(T)) func(any) (any, error) {
-	return func(cached any) (any, error) {
-		if object, ok := cached.(T); ok {
-			object.SetManagedFields(nil)
-			strip(object)
-		}
-		return cached, nil
+// strip is the informers' transform. They also hand it tombstones, which are no objects.
+func strip(item any) (any, error) {
+	object, ok := item.(client.Object)
+	if !ok {
+		return item, nil
 	}
-}
-
-func stripPod(pod *corev1.Pod) {
-	images := func(containers []corev1.Container) []corev1.Container {
-		for i, c := range containers {
-			containers[i] = corev1.Container{Name: c.Name, Image: c.Image, Resources: corev1.ResourceRequirements{Limits: c.Resources.Limits}}
-		}
-		return containers
+	// An object that comes by a second time has readers, so even a write of nil would be a race.
+	if object.GetManagedFields() != nil {
+		object.SetManagedFields(nil)
 	}
-	pod.Spec = corev1.PodSpec{NodeName: pod.Spec.NodeName, InitContainers: images(pod.Spec.InitContainers), Containers: images(pod.Spec.Containers)}
-	for i := range pod.Status.ContainerStatuses {
-		status := &pod.Status.ContainerStatuses[i]
-		*status = corev1.ContainerStatus{Name: status.Name, State: status.State, Ready: status.Ready, Resources: status.Resources}
-		if status.Resources != nil {
-			status.Resources = &corev1.ResourceRequirements{Limits: status.Resources.Limits}
-		}
-	}
-}
-
-func stripNode(node *corev1.Node) {
-	var ready []corev1.NodeCondition
-	for _, condition := range node.Status.Conditions {
-		if condition.Type == corev1.NodeReady {
-			ready = append(ready, corev1.NodeCondition{Type: condition.Type, Status: condition.Status})
-		}
-	}
-	*node = corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: node.Name, UID: node.UID, ResourceVersion: node.ResourceVersion, Labels: node.Labels},
-		Spec:       corev1.NodeSpec{Unschedulable: node.Spec.Unschedulable, Taints: node.Spec.Taints},
-		Status:     corev1.NodeStatus{Conditions: ready},
-	}
+	return cached.Strip(object), nil
 }
 
 func indexCache(ctx context.Context, indexer client.FieldIndexer) error {
@@ -84,18 +57,10 @@ func indexCache(ctx context.Context, indexer client.FieldIndexer) error {
 	})
 	for _, kind := range []client.Object{&v1alpha1.ValkeyNode{}, &corev1.Pod{}, &corev1.ConfigMap{}, &policyv1.PodDisruptionBudget{}} {
 		err = errors.Join(err, indexer.IndexField(ctx, kind, byCluster, func(object client.Object) []string {
-			return []string{clusterOf(object)}
+			return []string{news.ClusterOf(object).Name}
 		}))
 	}
 	return err
-}
-
-// clusterOf names the cluster that an object is part of.
-func clusterOf(object client.Object) string {
-	if node, ok := object.(*v1alpha1.ValkeyNode); ok {
-		return node.Spec.ClusterName
-	}
-	return object.GetLabels()[v1alpha1.LabelInstance]
 }
 
 // indexedCache finds a cluster's objects by index. By label it would scan their whole namespace.
@@ -108,4 +73,24 @@ func (c indexedCache) List(ctx context.Context, list client.ObjectList, options 
 		}
 	}
 	return c.Reader.List(ctx, list, options...)
+}
+
+// routingCache is the manager's cache as a news.Cache.
+type routingCache struct {
+	kube.Reader
+	indexed client.Reader
+}
+
+func newRoutingCache(indexed client.Reader) routingCache {
+	return routingCache{kube.New(indexed, nil).Cached(), indexed}
+}
+
+func (c routingCache) PodsOn(ctx context.Context, host string) []*corev1.Pod {
+	var list corev1.PodList
+	_ = c.indexed.List(ctx, &list, client.MatchingFields{byHost: host}) // A cluster that misses a wake still polls.
+	pods := make([]*corev1.Pod, len(list.Items))
+	for i := range list.Items {
+		pods[i] = &list.Items[i]
+	}
+	return pods
 }

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/internal/news"
 )
 
 // oneNode is a cache that holds one ValkeyNode or, with no lifecycle, none.
@@ -40,12 +41,12 @@ func TestOnlyAnUnplannedStopIsARepair(t *testing.T) {
 		{corev1.PodFailed, "", repairPriority},
 		{corev1.PodFailed, v1alpha1.LifecycleLeaving, routinePriority},
 	} {
-		keys, priority := clusterOfPod(oneNode{lifecycle: c.lifecycle})(t.Context(), &corev1.Pod{
+		keys, urgency := news.Clusters(t.Context(), newRoutingCache(oneNode{lifecycle: c.lifecycle}), &corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{Namespace: "shop", Name: "cart-1", Labels: map[string]string{v1alpha1.LabelInstance: "cart"}},
 			Status:     corev1.PodStatus{Phase: c.phase},
 		})
 		g := NewWithT(t)
 		g.Expect(keys).To(ConsistOf(types.NamespacedName{Namespace: "shop", Name: "cart"}))
-		g.Expect(priority).To(Equal(c.want), "%+v", c)
+		g.Expect(priorities[urgency]).To(Equal(c.want), "%+v", c)
 	}
 }

@@ -1,5 +1,5 @@
-// Package news says which updates are worth a pass. The manager's watches and the simulator's
-// share it, so that the simulated operator wakes exactly when the real one would.
+// Package news says which changes are worth a pass, and over what. The manager's watches and the
+// simulator's share it, so that the simulated operator wakes exactly when the real one would.
 package news
 
 import (

@@ -12,6 +12,7 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/controllers"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/internal/cached"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/store"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/tap"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
@@ -151,10 +152,7 @@ func (clock) Wall(d time.Duration) time.Duration { return d }
 // setLag gives each kind a lag of its own, as each has a watch of its own.
 func (o *operator) setLag() {
 	fault := o.world.faults.Last(world.StaleCache)
-	for _, kind := range []kube.Kind{
-		kube.ValkeyCluster, kube.ValkeyNode, kube.ValkeyConfig, kube.ValkeyImage, kube.ValkeyRole,
-		kube.Pod, kube.Service, kube.ConfigMap, kube.Secret, kube.Budget, kube.Node,
-	} {
+	for _, kind := range cached.Kinds {
 		var lag time.Duration
 		if fault != nil {
 			lag = time.Duration(o.world.random.Int64N(int64(fault.Delay) + 1))

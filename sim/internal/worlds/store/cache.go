@@ -9,12 +9,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/internal/cached"
 )
 
-// cache is what an operator's informers hold. It reads the store's own tables, but for the kinds that lag.
+// cache is what an operator's informers hold. It reads the store's own tables, but for the kinds
+// that lag and those that lose fields.
 type cache struct {
-	store    *Store
-	lagging  []*laggingKind
+	store   *Store
+	lagging []*laggingKind
+	// stripped has a table for each kind that loses fields, so that an object is stripped once and
+	// not at every read. It is nil until the cache is first used.
+	stripped map[kube.Kind]*table
 	watchers []func(Change)
 	closed   bool
 }
@@ -32,7 +37,10 @@ type delayedChange struct {
 }
 
 // Watch has notify called when a change reaches the cache. It must not write.
-func (c *cache) Watch(notify func(Change)) { c.watchers = append(c.watchers, notify) }
+func (c *cache) Watch(notify func(Change)) {
+	c.fill()
+	c.watchers = append(c.watchers, notify)
+}
 
 // SetLag delays later changes of one kind. They still arrive in order.
 func (c *cache) SetLag(kind kube.Kind, lag time.Duration) {
@@ -71,7 +79,7 @@ func (c *cache) Next() (next time.Time, ok bool) {
 func (c *cache) Close() { c.closed, c.lagging = true, nil }
 
 func (c *cache) Get(_ context.Context, kind kube.Kind, key types.NamespacedName) (client.Object, error) {
-	if object := cached(kind, c.table(kind).byKey[key]); object != nil {
+	if object := held(kind, c.table(kind).byKey[key]); object != nil {
 		return object, nil
 	}
 	return nil, notFound(kind, key.Name)
@@ -81,10 +89,10 @@ func (c *cache) List(_ context.Context, kind kube.Kind, cluster types.Namespaced
 	var objects []client.Object
 	if t := c.table(kind); cluster == (types.NamespacedName{}) {
 		objects = t.all.snapshot()
-	} else if objects = t.byCluster[cluster].snapshot(); kind != kube.Event && kind != kube.Lease {
+	} else if objects = t.byCluster[cluster].snapshot(); cached.Holds(kind) {
 		return objects, nil
 	}
-	if hidden := func(o client.Object) bool { return cached(kind, o) == nil }; slices.ContainsFunc(objects, hidden) {
+	if hidden := func(o client.Object) bool { return held(kind, o) == nil }; slices.ContainsFunc(objects, hidden) {
 		objects = slices.DeleteFunc(slices.Clone(objects), hidden)
 	}
 	return objects, nil
@@ -102,7 +110,11 @@ func (c *cache) receive(change Change) {
 }
 
 func (c *cache) announce(change Change) {
-	change.Before, change.After = cached(change.Kind, change.Before), cached(change.Kind, change.After)
+	if t := c.stripped[change.Kind]; t != nil {
+		change.Before, change.After = t.byKey[Key(change.Object())], cached.Strip(change.After)
+		t.apply(change)
+	}
+	change.Before, change.After = held(change.Kind, change.Before), held(change.Kind, change.After)
 	if change.Object() == nil {
 		return
 	}
@@ -111,7 +123,31 @@ func (c *cache) announce(change Change) {
 	}
 }
 
+// fill does what an informer's first list does.
+func (c *cache) fill() {
+	if c.stripped != nil {
+		return
+	}
+	var index Index
+	for _, kind := range cached.Stripped {
+		t := index.table(kind)
+		for _, object := range c.whole(kind).all.snapshot() {
+			t.apply(Change{Kind: kind, After: cached.Strip(object)})
+		}
+	}
+	c.stripped = index.tables
+}
+
 func (c *cache) table(kind kube.Kind) *table {
+	c.fill()
+	if t := c.stripped[kind]; t != nil {
+		return t
+	}
+	return c.whole(kind)
+}
+
+// whole returns the objects that have reached the cache, with all their fields.
+func (c *cache) whole(kind kube.Kind) *table {
 	if l := c.laggard(kind); l != nil {
 		return l.table
 	}
@@ -131,15 +167,10 @@ func (c *cache) dropCaughtUp() {
 	c.lagging = slices.DeleteFunc(c.lagging, func(l *laggingKind) bool { return l.lag <= 0 && len(l.pending) == 0 })
 }
 
-// cached returns the object if the operator's informers would hold it.
-func cached(kind kube.Kind, object client.Object) client.Object {
-	switch kind {
-	case kube.Lease, kube.Event, Namespace, Quota:
+// held returns the object if the operator's informers would hold it.
+func held(kind kube.Kind, object client.Object) client.Object {
+	if object == nil || !cached.Holds(kind) || cached.OnlyManaged(kind) && !managed(object) {
 		return nil
-	case kube.Pod, kube.Service, kube.ConfigMap, kube.Secret, kube.Budget:
-		if object != nil && !managed(object) {
-			return nil
-		}
 	}
 	return object
 }
