@@ -1,10 +1,13 @@
 package invariant
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
@@ -29,7 +32,8 @@ type Checker struct {
 	violation *Violation
 	clusters  []*watch
 	// silenced holds the Nodes that have been down or isolated since all was last settled.
-	silenced map[string]bool
+	silenced map[string]Disturbance
+	counts   map[Name]*Count
 	// edits counts those since all was last settled, for a cluster that is edited before it is first seen.
 	edits     int
 	resting   bool
@@ -47,6 +51,9 @@ type watch struct {
 	members []standing
 	episode
 	lost int64
+	// landing is the harm that has been told of since the last truth.
+	landing Disturbance
+	links   []link
 }
 
 // standing is what the checker remembers of one member.
@@ -61,13 +68,21 @@ type standing struct {
 	troubled bool
 	// passedOver is true if another has rightly taken its slots or its primary's, so that what it alone holds is doomed.
 	passedOver bool
-	knows      []admin.NodeID
-	placed     bool
+	// followed is its primary when it was passed over.
+	followed admin.NodeID
+	// dismissed is true once the operator has deleted it or shut it down, and ousted if someone else did so first.
+	dismissed, ousted bool
+	// pod, node and running are as in the last truth.
+	pod     *corev1.Pod
+	node    *v1alpha1.ValkeyNode
+	running bool
+	knows   []admin.NodeID
+	placed  bool
 }
 
 // New returns a checker for a world that is exact, or not.
 func New(exact bool) *Checker {
-	return &Checker{exact: exact, truth: &world.Truth{}, silenced: map[string]bool{}, passes: map[uint64]*passWrites{}}
+	return &Checker{exact: exact, truth: &world.Truth{}, silenced: map[string]Disturbance{}, counts: map[Name]*Count{}, passes: map[uint64]*passWrites{}}
 }
 
 // Violation returns the first violation, or nil.
@@ -85,7 +100,7 @@ func (c *Checker) watch(key types.NamespacedName) *watch {
 			return w
 		}
 	}
-	w := &watch{Family: c.Tree.Family(key), checker: c, episode: episode{edits: c.edits}}
+	w := &watch{Family: c.Tree.Family(key), checker: c, episode: newEpisode(c.edits)}
 	c.clusters = append(c.clusters, w)
 	return w
 }
@@ -112,6 +127,10 @@ func (c *Checker) Changed(truth *world.Truth) []lineage.Transfer {
 	for _, transfer := range transfers {
 		c.watch(transfer.Family.Key).checkTransfer(transfer)
 	}
+	for _, w := range c.clusters {
+		w.landing = 0
+		w.dropEndedLinks()
+	}
 	for len(c.deferred) > 0 && c.now >= c.deferred[0].At+truthLag {
 		c.judge(c.deferred[0], c.deferred[0].Before, truth)
 		c.deferred = c.deferred[1:]
@@ -125,9 +144,11 @@ const inReachLongEnough = 15 * time.Second
 func (w *watch) follow(cluster *world.Cluster) {
 	now := w.checker.now
 	w.widen(cluster)
+	w.traceVanished()
 	for i := range cluster.Members {
 		m := &cluster.Members[i]
 		s := w.standingOf(m)
+		w.trace(m, s)
 		if !s.placed && m.Host != "" {
 			s.placed = true
 			w.checkPlacement(cluster, m)
@@ -145,6 +166,10 @@ func (w *watch) follow(cluster *world.Cluster) {
 			s.unseenSince = now
 		}
 		s.ailing, s.unseen, s.troubled = ailing, unseen, s.troubled || ailing || unseen
+		// Once it has synced from another primary, it holds nothing of what was doomed.
+		if s.passedOver && m.Server.LinkUp && m.Server.Synced && m.Server.Primary != s.followed {
+			s.passedOver = false
+		}
 		if !world.SameSlice(s.knows, m.Server.Knows) {
 			s.knows = m.Server.Knows
 			w.checkCompany(m)
@@ -158,6 +183,7 @@ func (w *watch) checkCompany(m *world.Member) {
 		if other == w.Family {
 			continue
 		}
+		w.checker.judged(ClustersApart)
 		for _, life := range other.Lives {
 			if life.Running && slices.Contains(m.Server.Knows, life.Server.ID) {
 				w.checker.fail(ClustersApart, "%s of cluster %s has met %s of cluster %s", m.Name, w.Key.Name, life.Name, other.Key.Name)
@@ -174,6 +200,7 @@ func (c *Checker) Called(call world.Call) {
 	}
 	c.checkPasswords(call)
 	c.notePassWrite(call)
+	c.noteOwnAct(call)
 	switch {
 	case call.Failed || call.Before == nil || call.Verb == world.Relabel || call.Verb == world.PatchStatus:
 	case !c.exact:
@@ -182,6 +209,23 @@ func (c *Checker) Called(call world.Call) {
 		c.judge(call, call.Before, call.Before)
 	default:
 		c.judge(call, call.Looked, call.Before)
+	}
+}
+
+// noteOwnAct keeps what the operator has set going, so that it is not taken for a fault.
+func (c *Checker) noteOwnAct(call world.Call) {
+	if call.Failed || call.Before == nil || call.Verb != world.MigrateSlots && call.Verb != world.ShutDown && meaningOf(call) != removing {
+		return
+	}
+	w := c.subject(call)
+	switch {
+	case w == nil:
+	case call.Verb == world.MigrateSlots:
+		w.noteMigration(call)
+	case call.Verb == world.ShutDown:
+		w.standingOf(recipient(call, call.Before.Cluster(w.Key))).dismissed = true
+	case w.Life(call.Object.GetName()) != nil:
+		w.standing(w.Life(call.Object.GetName())).dismissed = true
 	}
 }
 
@@ -245,6 +289,10 @@ func recipient(call world.Call, cluster *world.Cluster) *world.Member {
 // Passed judges a pass that has ended.
 func (c *Checker) Passed(pass world.Pass) {
 	c.now = max(c.now, pass.At)
+	c.judged(NoPanic)
+	if c.resting {
+		c.judged(StillAtRest)
+	}
 	c.checkText(pass.Reason, "the reason of a pass")
 	if pass.Err != nil {
 		c.checkText(pass.Err.Error(), "the error of a pass")
@@ -274,13 +322,25 @@ func (c *Checker) Noticed(notice world.Notice) {
 	case world.OutOfMemory:
 		w.checkKill(life)
 	case world.Evicted:
-		if w.disturbance.lossless() && !w.evictionAllowed {
+		if c.binds(NothingEvicted, w.mustNotEvict(life.Shard)) {
 			c.fail(NothingEvicted, "%s evicted %d keys during a migration, and the cluster does not allow eviction", life.Name, notice.Writes)
 		}
 	case world.Misdirected:
-		if w.disturbance.orderly() {
-			c.fail(ClientsFindTheWay, "%s sent a client to %q, which does not resolve", life.Name, notice.Detail)
-		}
+		w.checkDirections(life, notice.Detail)
+	}
+}
+
+func (w *watch) mustNotEvict(shard int) bool {
+	return w.disturbance(shard).lossless() && !w.evictionAllowed
+}
+
+// checkDirections: a client is sent nowhere only if a fault has touched the member that it is sent to.
+// The truth does not show the Service, so meddling may have cost any name but that of a member whom the operator removed.
+func (w *watch) checkDirections(sender *lineage.Life, host string) {
+	name, _, _ := strings.Cut(host, ".")
+	named := cmp.Or(w.Life(name), sender)
+	if w.checker.binds(ClientsFindTheWay, w.disturbance(named.Shard).orderly() && (w.told&Upset == 0 || w.standing(named).dismissed)) {
+		w.checker.fail(ClientsFindTheWay, "%s sent a client to %q, which does not resolve", sender.Name, host)
 	}
 }
 

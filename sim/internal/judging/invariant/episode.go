@@ -8,14 +8,20 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/judging/lineage"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
 )
 
 // episode is what has been asked of a cluster, and done to it, since it last settled.
 // The operator may be working towards any of the specs that it has had in that time.
 type episode struct {
-	disturbance Disturbance
-	edits       int
+	// told is every fault that the cluster has had, and touched what the truth shows of them in each shard.
+	told    Disturbance
+	touched map[int]Disturbance
+	// bereft holds the shards that have lost writes with an excuse.
+	bereft map[int]bool
+	edits  int
 	// shardCounts and replicaCounts are the values that the spec has had, in order.
 	shardCounts, replicaCounts []int
 	evictionAllowed            bool
@@ -35,6 +41,10 @@ type episode struct {
 	hosts      []*corev1.Node
 }
 
+func newEpisode(edits int) episode {
+	return episode{edits: edits, touched: map[int]Disturbance{}, bereft: map[int]bool{}, zonesAtRest: map[int]int{}, failovers: map[int]int{}}
+}
+
 // Edited tells of an edit, which may cost each shard one failover.
 func (c *Checker) Edited() {
 	c.edits++
@@ -43,20 +53,13 @@ func (c *Checker) Edited() {
 	}
 }
 
-// Disturb tells of a fault in one cluster, which may have silenced the kubelets of some Nodes.
-func (c *Checker) Disturb(cluster types.NamespacedName, d Disturbance, silenced []string) {
-	c.watch(cluster).disturbance |= d
-	for _, host := range silenced {
-		c.silenced[host] = true
-	}
-}
-
 // Settled begins a new episode. The faults that are still in force must be told again.
 func (c *Checker) Settled() {
+	c.judged(Settles)
 	clear(c.silenced)
 	c.edits = 0
 	for _, w := range c.clusters {
-		w.episode = episode{zonesAtRest: map[int]int{}}
+		w.episode = newEpisode(0)
 		for i := range w.members {
 			s := &w.members[i]
 			s.troubled = s.ailing || s.unseen
@@ -74,10 +77,21 @@ func (c *Checker) Settled() {
 // Audited judges a reading back of all writes. It catches the losses of a world that sends no notices.
 func (c *Checker) Audited(cluster types.NamespacedName, ledger world.Ledger) {
 	w := c.watch(cluster)
-	if ledger.Lost > w.lost && w.disturbance.lossless() {
+	w.countQuiet()
+	if ledger.Lost > w.lost && w.mustKeep(ledger.Astray) {
 		c.fail(NothingLost, "%d acknowledged writes of cluster %s do not read back, and no fault excuses it", ledger.Lost-w.lost, cluster.Name)
 	}
 	w.lost = ledger.Lost
+}
+
+// mustKeep reports whether no fault excuses a loss in some of these slots. With none named, any shard's excuse will do.
+func (w *watch) mustKeep(slots admin.Slots) bool {
+	if len(slots) == 0 {
+		return !slices.ContainsFunc(w.Lives, func(life *lineage.Life) bool { return !w.disturbance(life.Shard).lossless() })
+	}
+	return slices.ContainsFunc(w.Lives, func(life *lineage.Life) bool {
+		return len(life.Owned.Intersect(slots)) > 0 && w.disturbance(life.Shard).lossless()
+	})
 }
 
 // widen takes in the cluster's spec and the state of the Nodes.

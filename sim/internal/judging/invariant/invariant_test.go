@@ -31,6 +31,8 @@ func when(excused bool, do func()) {
 
 func hang(v *world.Server) { v.Hung = true }
 
+func cutOff(v *world.Server) { v.Partitioned = true }
+
 var stories = []story{
 	{"a survivor is wiped", WritesSurvive, "Valkey elected its sibling", func(s *stage, excused bool) {
 		s.add("r2", 0, "b", replicaOf("p0"))
@@ -40,7 +42,7 @@ var stories = []story{
 		s.notice(world.Discarded, "r0")
 	}},
 	{"an old primary drops writes", WritesSurvive, "it was cut off when it took them", func(s *stage, excused bool) {
-		s.damage()
+		s.set("p0", cutOff)
 		notice := world.Notice{Kind: world.Discarded, Cluster: demo, Member: "p0", Writes: 3, CutOff: 2}
 		when(excused, func() { notice.CutOff = 3 })
 		s.Noticed(notice)
@@ -88,6 +90,7 @@ var stories = []story{
 	}},
 	{"a dead primary is forgotten", PromoteBeforeForget, "its replica has taken over", func(s *stage, excused bool) {
 		s.damage()
+		s.set("p0", hang)
 		when(excused, func() { s.failOver("p0", "r0") })
 		s.kill("p0")
 		s.look()
@@ -131,12 +134,12 @@ var stories = []story{
 		s.notice(world.Perished, "p0")
 	}},
 	{"writes go with an evicted pod", NothingLost, "the operator was down", func(s *stage, excused bool) {
-		s.Disturb(demo, Upset, nil)
+		s.evict("p0")
 		when(excused, func() { s.Disturb(demo, Hindered, nil) })
 		s.notice(world.Perished, "p0")
 	}},
 	{"writes do not read back", NothingLost, "there was a fault since all last settled", func(s *stage, excused bool) {
-		s.damage()
+		s.crash("r0")
 		when(!excused, s.Settled)
 		s.Audited(demo, world.Ledger{Lost: 1})
 	}},
@@ -194,12 +197,14 @@ var stories = []story{
 		s.move(highSlots.Lowest(5), "p0", "p1")
 	}},
 	{"a client is sent nowhere", ClientsFindTheWay, "a pod was evicted", func(s *stage, excused bool) {
-		when(excused, func() { s.Disturb(demo, Upset, nil) })
+		when(excused, func() { s.evict("p0") })
 		s.notice(world.Misdirected, "p0")
 	}},
 }
 
-func TestEachInvariantFailsUnlessExcused(t *testing.T) {
+func TestEachInvariantFailsUnlessExcused(t *testing.T) { tell(t, stories) }
+
+func tell(t *testing.T, stories []story) {
 	for _, story := range stories {
 		t.Run(story.about, func(t *testing.T) {
 			g, guilty, innocent := NewWithT(t), newStage(true), newStage(true)

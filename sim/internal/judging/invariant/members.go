@@ -19,7 +19,7 @@ const surge = 1
 func (w *watch) counts(m *world.Member) bool {
 	life := w.Admit(m.Name, m.Shard)
 	dead := m.Server == nil && life.Server != nil || m.Pod == nil && life.HadPod || m.Pod != nil && exited(m.Pod)
-	return !dead && !m.Retired() && !w.standing(life).troubled && !w.checker.silenced[m.Host]
+	return !dead && !m.Retired() && !w.standing(life).troubled && w.checker.silenced[m.Host] == 0
 }
 
 func exited(pod *corev1.Pod) bool {
@@ -47,6 +47,7 @@ func (w *watch) checkAddition(m moment, node *v1alpha1.ValkeyNode) {
 	if !c.exact && m.late.Member(node.Name) == nil {
 		return
 	}
+	c.judged(MembersBounded)
 	if sizes[shard] > size+surge {
 		c.fail(MembersBounded, "%s makes %d members in shard %d, where %d are asked for and the surge is %d", node.Name, sizes[shard], shard, size, surge)
 	}
@@ -54,11 +55,12 @@ func (w *watch) checkAddition(m moment, node *v1alpha1.ValkeyNode) {
 		c.fail(MembersBounded, "%s makes %d shards, where %d are asked for", node.Name, len(sizes), shards)
 	}
 	// Node maintenance does not wait for a roll, which may be stalled.
-	if !w.disturbance.orderly() || sizes[shard] <= size || slices.Contains(w.evacuated, shard) {
+	free := func(shard int) bool { return w.disturbance(shard).orderly() && !slices.Contains(w.evacuated, shard) }
+	if sizes[shard] <= size || !c.binds(OneShardInMotion, free(shard)) {
 		return
 	}
 	for _, other := range m.late.Members {
-		if other.Shard != shard && sizes[other.Shard] > size && !slices.Contains(w.evacuated, other.Shard) && (c.exact || w.sizes(m.early, node)[other.Shard] > size) {
+		if other.Shard != shard && sizes[other.Shard] > size && free(other.Shard) && (c.exact || w.sizes(m.early, node)[other.Shard] > size) {
 			c.fail(OneShardInMotion, "%s is a successor in shard %d, while shard %d still has one", node.Name, shard, other.Shard)
 		}
 	}
@@ -85,11 +87,11 @@ func (w *watch) checkShutDown(m moment) {
 // checkKill: no primary passes its memory limit, unless the operator could not watch it. What
 // follows from the kill of a copy is as after any crash.
 func (w *watch) checkKill(life *lineage.Life) {
-	if len(life.Owned) > 0 && w.disturbance&(Hindered|Damaged) == 0 {
+	if len(life.Owned) > 0 && w.checker.binds(WithinLimit, w.disturbance(life.Shard).watched()) {
 		w.checker.fail(WithinLimit, "%s, a primary, was killed at its memory limit", life.Name)
 	}
 	if len(life.Owned) > 0 || life.Server != nil && life.Server.Synced {
-		w.disturbance |= Damaged
+		w.touch(life.Shard, Damaged)
 	}
 }
 
@@ -111,6 +113,8 @@ func (w *watch) checkRemoval(m moment, victim *world.Member) {
 		return !slices.ContainsFunc(others(cluster), func(o *world.Member) bool { return o.Reachable() || !inReach })
 	})
 	owns := len(life.Owned) > 0 && was(func(v *world.Member) bool { return len(v.Server.Slots) > 0 })
+	c.binds(LastCopyKept, !alone || owns || !w.standing(life).passedOver)
+	c.binds(HandOverFirst, !owns || inReach && !victim.Server.Partitioned)
 	switch {
 	case victim.Server.Keys == 0:
 	case alone && (owns || victim.Server.Replica && w.shardOwnsSlots(victim.Shard) && !w.standing(life).passedOver):
@@ -118,7 +122,7 @@ func (w *watch) checkRemoval(m moment, victim *world.Member) {
 	case owns && inReach && !victim.Server.Partitioned:
 		c.fail(HandOverFirst, "%s was deleted while it served slots %s", victim.Name, life.Owned)
 	}
-	if w.disturbance.orderly() && w.shardOwnsSlots(victim.Shard) {
+	if w.shardOwnsSlots(victim.Shard) {
 		w.checkRemainder(m, victim, others)
 	}
 }
@@ -132,21 +136,21 @@ func (w *watch) checkRemainder(m moment, victim *world.Member, others func(*worl
 	staying := func(cluster *world.Cluster) []*world.Member {
 		return slices.DeleteFunc(others(cluster), (*world.Member).Retired)
 	}
-	size := 1 + slices.Min(w.replicaCounts)
-	if m.throughout(func(cluster *world.Cluster) bool { return len(staying(cluster)) < size }) {
-		w.checker.fail(CopiesKept, "deleting %s leaves shard %d with %d synced copies, where %d are asked for", victim.Name, victim.Shard, len(staying(m.late)), size)
+	c, d, size := w.checker, w.disturbance(victim.Shard), 1+slices.Min(w.replicaCounts)
+	if c.binds(CopiesKept, d.orderly()) && m.throughout(func(cluster *world.Cluster) bool { return len(staying(cluster)) < size }) {
+		c.fail(CopiesKept, "deleting %s leaves shard %d with %d synced copies, where %d are asked for", victim.Name, victim.Shard, len(staying(m.late)), size)
 	}
 	// A shard cannot be in more zones than it has members, or than have a Node for them.
 	zones := min(w.zonesAtRest[victim.Shard], size, w.fewestZones)
-	if w.disturbance&Cramped == 0 && m.throughout(func(cluster *world.Cluster) bool { return len(world.ZonesOf(staying(cluster))) < zones }) {
-		w.checker.fail(ZonesKept, "deleting %s leaves shard %d in %v, though it was in %d zones and still could be", victim.Name, victim.Shard, world.ZonesOf(staying(m.late)), zones)
+	if c.binds(ZonesKept, d.orderly() && d&Cramped == 0) && m.throughout(func(cluster *world.Cluster) bool { return len(world.ZonesOf(staying(cluster))) < zones }) {
+		c.fail(ZonesKept, "deleting %s leaves shard %d in %v, though it was in %d zones and still could be", victim.Name, victim.Shard, world.ZonesOf(staying(m.late)), zones)
 	}
 }
 
 // checkPlacement: under required spread, a shard with replicas never has all its members in one zone.
 // After a fault the others may have died since this one was aimed.
 func (w *watch) checkPlacement(cluster *world.Cluster, placed *world.Member) {
-	if !w.disturbance.orderly() || cluster.Deleted() || slices.Min(w.replicaCounts) == 0 {
+	if cluster.Deleted() || slices.Min(w.replicaCounts) == 0 {
 		return
 	}
 	shard := cluster.Where(func(m *world.Member) bool { return m.Shard == placed.Shard && !m.Retired() })
@@ -154,23 +158,28 @@ func (w *watch) checkPlacement(cluster *world.Cluster, placed *world.Member) {
 		placement := m.Node.Spec.Placement
 		return placement == nil || placement.ZoneSpread != v1alpha1.ZoneSpreadRequired || len(placement.Zones) == 1
 	})
-	if bound && len(shard) > slices.Max(w.replicaCounts) && len(world.ZonesOf(shard)) == 1 {
+	if bound && len(shard) > slices.Max(w.replicaCounts) && w.checker.binds(ZonesKept, w.disturbance(placed.Shard).orderly()) && len(world.ZonesOf(shard)) == 1 {
 		w.checker.fail(ZonesKept, "%s puts all of shard %d in %s, though its spread is required", placed.Name, placed.Shard, placed.Zone)
 	}
 }
 
 // checkTransfer counts failovers against edits, and judges a move of slots between shards.
 func (w *watch) checkTransfer(t lineage.Transfer) {
-	if t.From == nil || !w.disturbance.orderly() || w.Now.Deleted() {
+	if t.From == nil || w.Now.Deleted() {
 		return
 	}
+	c, orderly := w.checker, w.disturbance(t.From.Shard).orderly() && w.disturbance(t.To.Shard).orderly()
 	if t.Failover {
-		if w.failovers == nil {
-			w.failovers = map[int]int{}
+		if !c.binds(OneFailover, orderly) {
+			return
 		}
 		if w.failovers[t.To.Shard]++; w.failovers[t.To.Shard] > w.edits {
 			w.checker.fail(OneFailover, "%s makes %d failovers of shard %d for %d edits", t.To.Name, w.failovers[t.To.Shard], t.To.Shard, w.edits)
 		}
+		return
+	}
+	c.binds(NothingEvicted, w.mustNotEvict(t.To.Shard))
+	if !c.binds(NoNeedlessMoves, orderly) {
 		return
 	}
 	// Slots may have to come back if the target changed midway.

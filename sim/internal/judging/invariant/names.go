@@ -28,7 +28,7 @@ const (
 	StillAtRest         Name = "no-write-at-rest"
 )
 
-// The invariants of planned changes. They hold from one settled state to the next, unless a fault that excuses them strikes between.
+// The invariants of planned changes. They hold for a shard from one settled state to the next, unless a fault that excuses them touches it between.
 const (
 	NothingLost       Name = "planned-changes-lose-nothing"
 	NothingEvicted    Name = "migrations-evict-nothing"
@@ -42,31 +42,18 @@ const (
 	ClientsFindTheWay Name = "clients-never-misdirected"
 )
 
+// Names lists every invariant.
+func Names() []Name {
+	return []Name{
+		WritesSurvive, NoEmptyPromotion, NoForcedFailover, FreshestPromoted, LastCopyKept, HandOverFirst, PromoteBeforeForget, WithinLimit,
+		MembersBounded, OneAction, ClustersApart, PasswordsSecret, NoPanic, Settles, StillAtRest,
+		NothingLost, NothingEvicted, NoOverlap, CopiesKept, OneFailover, OneShardInMotion, ZonesKept, NoNeedlessMoves, ClientsFindTheWay,
+	}
+}
+
 // Violation is an invariant that did not hold.
 type Violation struct {
 	Name    Name
 	At      time.Duration
 	Message string
 }
-
-// Disturbance is what a fault excuses. Faults that only slow things down excuse nothing.
-type Disturbance uint8
-
-const (
-	// Hindered: the operator is down, slow or cut off. Alone this excuses nothing.
-	Hindered Disturbance = 1 << iota
-	// Cramped: a zone may have no room, so a member may have to go to another.
-	Cramped
-	// Upset: pods are evicted, or someone meddles with the operator's objects. Copies and
-	// names come and go without the operator's say, but no write may be lost.
-	Upset
-	// Damaged: servers die, hang or are cut off from each other.
-	Damaged
-)
-
-// orderly reports whether every change of members is the operator's own.
-func (d Disturbance) orderly() bool { return d&(Upset|Damaged) == 0 }
-
-// lossless reports whether no write may be lost. An evicted primary has five seconds, which
-// a hindered operator may miss.
-func (d Disturbance) lossless() bool { return d&Damaged == 0 && d&(Upset|Hindered) != Upset|Hindered }

@@ -23,11 +23,15 @@ func (w *watch) checkFailover(m moment) {
 		return
 	}
 	c := w.checker
+	c.judged(NoForcedFailover)
+	c.judged(FreshestPromoted)
 	if m.throughout(func(cluster *world.Cluster) bool { return w.primaryWorks(m, cluster, replica.Name) }) {
 		c.fail(NoForcedFailover, "%s was sent FAILOVER %s, but its primary runs and nothing is wrong with it", replica.Name, m.Mode)
 	}
 	if m.throughout(func(cluster *world.Cluster) bool { return !cluster.Member(replica.Name).HoldsCopy() }) {
 		w.checkEmptyHeir(m, replica, func(other *world.Member) bool { return other.Shard == replica.Shard })
+	} else {
+		c.judged(NoEmptyPromotion)
 	}
 	for _, other := range m.late.Where(func(o *world.Member) bool {
 		return o.Shard == replica.Shard && o.Name != replica.Name && o.Server != nil
@@ -41,10 +45,24 @@ func (w *watch) checkFailover(m moment) {
 		if ahead && m.early.Member(other.Name).Server.Offset > m.late.Member(replica.Name).Server.Offset {
 			c.fail(FreshestPromoted, "%s was sent FAILOVER %s, but %s has more of the primary's writes", replica.Name, m.Mode, other.Name)
 		}
-		w.standingOf(other).passedOver = true
+		w.passOverIfAway(m, other)
 	}
-	w.excuseMigrations()
+	if !w.disturbance(replica.Shard).orderly() {
+		w.excuseMigrations(replica.Shard)
+	}
 }
+
+// passOverIfAway excuses what a member alone holds, if a fault had it out of reach, cut off or
+// on its way out during the pass that gave its slots to another. The call itself excuses nothing.
+func (w *watch) passOverIfAway(m moment, other *world.Member) {
+	s := w.standingOf(other)
+	lately := func(until time.Duration) bool { return until > 0 && until >= m.earlyAt-flagsLinger }
+	if s.ailing || s.unseen || s.ousted || lately(s.ailedUntil) || lately(s.unseenUntil) {
+		s.passOver(other.Server)
+	}
+}
+
+func (s *standing) passOver(server *world.Server) { s.passedOver, s.followed = true, server.Primary }
 
 // primaryWorks reports whether a replica's primary serves, and has for long enough that no evidence can say otherwise.
 func (w *watch) primaryWorks(m moment, cluster *world.Cluster, replicaName string) bool {
@@ -58,7 +76,7 @@ func (w *watch) primaryWorks(m moment, cluster *world.Cluster, replicaName strin
 	}
 	linger := flagsLinger
 	if primary.Server.Hidden {
-		if primary.Retired() || w.checker.silenced[primary.Host] {
+		if primary.Retired() || w.checker.silenced[primary.Host] != 0 {
 			return false
 		}
 		linger = evidenceLinger
@@ -91,14 +109,14 @@ func (w *watch) checkClaim(m moment) {
 	}
 	w.checkEmptyHeir(m, heir, holds)
 	for _, other := range m.late.Where(holds) {
-		w.standingOf(other).passedOver = true
+		w.passOverIfAway(m, other)
 	}
 }
 
 // checkEmptyHeir: no empty member takes slots while another holds their keys. Copies do not count
 // if they were retired or passed over before, or have been out of reach for abandonShardAfter.
 func (w *watch) checkEmptyHeir(m moment, heir *world.Member, holds func(*world.Member) bool) {
-	patience := w.checker.Menu.Patience()
+	patience, givenUp := w.checker.Menu.Patience(), false
 	for _, other := range m.late.Where(holds) {
 		s := w.standingOf(other)
 		if other.Name == heir.Name || other.Server == nil || s.passedOver && len(other.Server.Slots) > 0 {
@@ -111,8 +129,11 @@ func (w *watch) checkEmptyHeir(m moment, heir *world.Member, holds func(*world.M
 		inReach := m.throughout(func(cluster *world.Cluster) bool { return cluster.Member(other.Name).Reachable() })
 		if kept && (inReach || m.At-s.unseenSince < patience) {
 			w.checker.fail(NoEmptyPromotion, "%s, which holds no copy, was given the slots whose %d keys %s still holds", heir.Name, other.Server.Keys, other.Name)
+		} else if kept {
+			givenUp = true
 		}
 	}
+	w.checker.binds(NoEmptyPromotion, !givenUp)
 }
 
 // noteElection excuses what Valkey's own choice of a replica costs its shard.
@@ -126,21 +147,17 @@ func (w *watch) noteElection(winner *lineage.Life) {
 		if empty && life.Server.Keys > 0 && w.Now.Member(life.Name).Reachable() && life.Server.Synced {
 			w.checker.fail(NoEmptyPromotion, "%s never synced, yet was elected over %s", winner.Name, life.Name)
 		}
-		w.standing(life).passedOver = true
+		w.standing(life).passOver(life.Server)
 	}
-	w.excuseMigrations()
+	w.excuseMigrations(winner.Shard)
 }
 
 // excuseMigrations: a failover that could not wait may race a migration's hand-over, and then one side's writes go.
-func (w *watch) excuseMigrations() {
-	for _, moving := range w.Lives {
-		if moving.Server == nil || !moving.Server.Migrating || len(moving.Owned) == 0 && !moving.Running {
-			continue
-		}
-		for _, life := range w.Lives {
-			if life.Shard == moving.Shard {
-				w.standing(life).passedOver = true
-			}
+func (w *watch) excuseMigrations(shard int) {
+	partners := w.partnersOf(shard)
+	for _, life := range w.Lives {
+		if life.Running && len(partners) > 0 && (life.Shard == shard || slices.Contains(partners, life.Shard)) {
+			w.standing(life).passOver(life.Server)
 		}
 	}
 }
@@ -149,7 +166,12 @@ func (w *watch) excuseMigrations() {
 // primary acknowledged them, or from a member that was rightly passed over.
 func (w *watch) checkLoss(life *lineage.Life, notice world.Notice) {
 	c := w.checker
-	if w.lost += notice.Writes; w.disturbance.lossless() {
+	// A death is told before the truth that shows it.
+	if notice.Kind == world.Perished {
+		w.touch(life.Shard, w.landing)
+	}
+	w.lost, w.bereft[life.Shard] = w.lost+notice.Writes, true
+	if w.disturbance(life.Shard).lossless() {
 		c.fail(NothingLost, "%d acknowledged writes went with %s, and no fault excuses it", notice.Writes, life.Name)
 	}
 	if notice.Kind == world.Discarded && notice.Writes > notice.CutOff && !w.standing(life).passedOver {
@@ -164,7 +186,7 @@ func (w *watch) checkOverlap(m moment, replica *world.Member) {
 		primary := cluster.Running(replica.Server.Primary)
 		return primary != nil && primary.Server.Migrating
 	}
-	if w.disturbance.lossless() && m.throughout(migrating) {
+	if w.checker.binds(NoOverlap, w.disturbance(replica.Shard).lossless()) && m.throughout(migrating) {
 		w.checker.fail(NoOverlap, "%s was told to take over while its primary was migrating slots", replica.Name)
 	}
 }
@@ -173,7 +195,7 @@ func (w *watch) checkOverlap(m moment, replica *world.Member) {
 func (w *watch) checkForget(m moment) {
 	for _, id := range m.IDs {
 		life := w.WithID(id)
-		if life == nil || len(life.Owned) == 0 {
+		if w.checker.judged(PromoteBeforeForget); life == nil || len(life.Owned) == 0 {
 			continue
 		}
 		needed := m.throughout(func(cluster *world.Cluster) bool {

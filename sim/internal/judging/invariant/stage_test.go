@@ -135,6 +135,33 @@ func (s *stage) wait(d time.Duration) {
 
 func (s *stage) damage() { s.Disturb(demo, Damaged, nil) }
 
+func (s *stage) crash(name string) {
+	s.damage()
+	s.kill(name)
+}
+
+// terminate shows a pod that has been deleted, and whose server still runs.
+func (s *stage) terminate(name string) {
+	pod := s.member(name).Pod.DeepCopy()
+	pod.DeletionTimestamp = &metav1.Time{}
+	s.member(name).Pod = pod
+	s.show()
+}
+
+func (s *stage) evict(name string) {
+	s.Disturb(demo, Upset, nil)
+	s.terminate(name)
+}
+
+// migrate begins a migration, or with running false ends it.
+func (s *stage) migrate(from, to string, running bool) {
+	if running {
+		s.command(from, world.Call{Verb: world.MigrateSlots, Moves: []admin.Move{{To: admin.NodeID(to)}}})
+	}
+	s.set(from, func(v *world.Server) { v.Migrating = running })
+	s.set(to, func(v *world.Server) { v.Migrating = running })
+}
+
 // look begins a pass.
 func (s *stage) look() { s.looked, s.pass = s.shown, s.pass+1 }
 

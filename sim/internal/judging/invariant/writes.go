@@ -85,7 +85,7 @@ func (c *Checker) notePassWrite(call world.Call) {
 }
 
 func (c *Checker) checkOneAction(pass world.Pass) {
-	if writes := c.passes[pass.Serial]; writes != nil && pass.Action == "" {
+	if writes := c.passes[pass.Serial]; writes != nil && c.binds(OneAction, true) && pass.Action == "" {
 		c.fail(OneAction, "a pass that reports no action was %s", writes.meanings[0])
 	}
 	delete(c.passes, pass.Serial)
@@ -107,6 +107,7 @@ func (c *Checker) checkPasswords(call world.Call) {
 	if call.Object == nil {
 		return
 	}
+	c.judged(PasswordsSecret)
 	text, err := written(call)
 	if err != nil || slices.ContainsFunc(c.passwords, func(password string) bool { return bytes.Contains(text, []byte(password)) }) {
 		c.fail(PasswordsSecret, "%s holds a system password", Describe(call))

@@ -52,8 +52,8 @@ type Life struct {
 	HadPod  bool
 	// Owned are the slots that nobody has claimed after it, whether or not it still runs.
 	Owned admin.Slots
-
-	gone bool
+	// Gone is true once it has no ValkeyNode, pod or server.
+	Gone bool
 }
 
 // Transfer is a change in who owns slots. From is nil for slots that had no owner.
@@ -132,7 +132,7 @@ func (f *Family) update() (transfers []Transfer) {
 		}
 	}
 	for _, life := range f.listed {
-		life.gone = f.Now.Member(life.Name) == nil
+		life.Gone = f.Now.Member(life.Name) == nil
 	}
 	if f.present, f.listed = still, f.listed[:0]; f.Now == nil {
 		return nil
@@ -140,7 +140,7 @@ func (f *Family) update() (transfers []Transfer) {
 	for i := range f.Now.Members {
 		m := &f.Now.Members[i]
 		// The counter behind names starts over if status is lost.
-		if namesake := f.byName[m.Name]; namesake != nil && namesake.gone {
+		if namesake := f.byName[m.Name]; namesake != nil && namesake.Gone {
 			delete(f.byName, m.Name)
 		}
 		life := f.Admit(m.Name, m.Shard)

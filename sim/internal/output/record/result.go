@@ -34,6 +34,14 @@ type Result struct {
 	// Faults and Rules count how often each kind of fault began, and each planner rule acted or waited.
 	Faults map[string]int `json:"faults,omitempty"`
 	Rules  map[string]int `json:"rules,omitempty"`
+	// Invariants counts how often each came up. Only a search reports it.
+	Invariants map[string]Scrutiny `json:"-"`
+}
+
+// Scrutiny says how often an invariant had to hold, and how often a fault excused it.
+type Scrutiny struct {
+	Judged  int `json:"judged"`
+	Excused int `json:"excused"`
 }
 
 // Failure says what went wrong.

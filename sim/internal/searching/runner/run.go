@@ -188,6 +188,10 @@ func (r *run) conclude() error {
 	}
 	verdict.Duration = record.Seconds(r.world.Now())
 	r.result.Passed = r.result.Failure == nil && r.verify() == nil
+	r.result.Invariants = map[string]record.Scrutiny{}
+	for name, count := range r.checker.Counts() {
+		r.result.Invariants[string(name)] = record.Scrutiny(count)
+	}
 	if r.story != nil {
 		r.result.Timeline, r.result.Clusters = r.story.Close(r.world.Now(), stalls)
 	}

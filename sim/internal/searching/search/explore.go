@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/valkeyoperator/valkey-operator/controllers"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/judging/invariant"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/output/record"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/scenario"
 )
@@ -42,6 +43,8 @@ type Summary struct {
 	Rules       map[string]int `json:"rules"`
 	FaultsNever []string       `json:"faultsNeverFired"`
 	RulesNever  []string       `json:"rulesNeverFired"`
+	// Invariants counts how often each was judged and excused.
+	Invariants map[string]record.Scrutiny `json:"invariants"`
 }
 
 // Failure is a seed that broke an invariant.
@@ -67,6 +70,10 @@ type search struct {
 func Explore(ctx context.Context, options Options) (*Summary, error) {
 	s := &search{Options: options, began: time.Now()}
 	s.summary = Summary{From: options.From, Failures: []Failure{}, Faults: zeros(faultNames()), Rules: zeros(controllers.Rules())}
+	s.summary.Invariants = map[string]record.Scrutiny{}
+	for _, name := range invariant.Names() {
+		s.summary.Invariants[string(name)] = record.Scrutiny{}
+	}
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
@@ -108,6 +115,10 @@ func (s *search) add(seed uint64, result *record.Result, err error) {
 	}
 	for rule, count := range result.Rules {
 		s.summary.Rules[rule] += count
+	}
+	for name, count := range result.Invariants {
+		sum := s.summary.Invariants[name]
+		s.summary.Invariants[name] = record.Scrutiny{Judged: sum.Judged + count.Judged, Excused: sum.Excused + count.Excused}
 	}
 	if result.Failure != nil {
 		s.summary.Failures = append(s.summary.Failures, Failure{Seed: seed, Failure: *result.Failure})

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/valkeyoperator/valkey-operator/sim/internal/output/record"
 )
 
 // String writes the summary for a terminal.
 func (s *Summary) String() string {
 	var text strings.Builder
-	text.WriteString(table("faults", s.Faults) + table("rules", s.Rules))
+	text.WriteString(table("faults", s.Faults) + table("rules", s.Rules) + scrutinyTable(s.Invariants))
 	if len(s.FaultsNever) > 0 {
 		text.WriteString("faults that never fired: " + strings.Join(s.FaultsNever, ", ") + "\n")
 	}
@@ -30,6 +32,14 @@ func (s *Summary) String() string {
 		return text.String() + "PASS\n"
 	}
 	return text.String() + fmt.Sprintf("%d of %d seeds failed; see one in full with: valkey-sim run seed:%d --verbose\n", len(s.Failures), s.Seeds, s.Failures[0].Seed)
+}
+
+func scrutinyTable(counts map[string]record.Scrutiny) string {
+	text := fmt.Sprintf("%-41s %9s %9s\n", "invariants", "judged", "excused")
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		text += fmt.Sprintf("  %-39s %9d %9d\n", name, counts[name].Judged, counts[name].Excused)
+	}
+	return text + "\n"
 }
 
 func table(title string, counts map[string]int) string {

@@ -121,6 +121,9 @@ func (f *Fleet) Audit(cluster types.NamespacedName) world.Ledger {
 		if i := slices.IndexFunc(owners, func(o owner) bool { return o.slots.Has(w.slot) }); i >= 0 {
 			missing = all.Without(w.evicted).Without(owners[i].node.HeldWrites(w.Writer))
 		}
+		if len(missing.Without(w.gone)) > 0 {
+			ledger.Astray = ledger.Astray.Union(admin.Slots{{First: w.slot, Last: w.slot}})
+		}
 		ledger.Acknowledged += all.Count()
 		ledger.Lost += missing.Count()
 	}
@@ -129,6 +132,9 @@ func (f *Fleet) Audit(cluster types.NamespacedName) world.Ledger {
 		for _, o := range owners {
 			held, _ := o.node.HeldKeys(b.Batch)
 			missing = missing.Union(o.slots.Intersect(b.loaded).Without(held))
+		}
+		if astray := missing.Intersect(b.kept); b.Keys(astray) > 0 {
+			ledger.Astray = ledger.Astray.Union(astray)
 		}
 		ledger.Acknowledged += b.Keys(b.loaded)
 		ledger.Lost += b.Keys(missing)

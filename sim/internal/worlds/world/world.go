@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
@@ -109,6 +110,8 @@ type Ledger struct {
 	Acknowledged int64
 	// Lost counts acknowledged writes that the owner of their slot does not hold.
 	Lost int64
+	// Astray are the slots of those that another server still holds. A world that cannot tell leaves it empty.
+	Astray admin.Slots
 	// Evicted counts those that a server dropped to stay under maxmemory. They are not in Lost.
 	Evicted int64
 	// Stalls are the times during which writes to some slot were not acknowledged.

@@ -1,0 +1,161 @@
+package invariant
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"strconv"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
+)
+
+func either(excused bool, ifExcused, otherwise string) string {
+	if excused {
+		return ifExcused
+	}
+	return otherwise
+}
+
+func (s *stage) setCondition(name string, kind corev1.PodConditionType, status corev1.ConditionStatus) {
+	pod := s.member(name).Pod.DeepCopy()
+	pod.Status.Conditions = []corev1.PodCondition{{Type: kind, Status: status}}
+	s.member(name).Pod = pod
+	s.show()
+}
+
+func TestAFaultExcusesOnlyTheShardsThatItTouches(t *testing.T) {
+	for about, strike := range map[string]func(s *stage, victim string){
+		"crash":     (*stage).crash,
+		"eviction":  (*stage).evict,
+		"hang":      func(s *stage, victim string) { s.damage(); s.set(victim, hang) },
+		"partition": func(s *stage, victim string) { s.damage(); s.set(victim, cutOff) },
+		"late eviction": func(s *stage, victim string) {
+			s.Disturb(demo, Upset, nil)
+			s.wait(time.Second)
+			s.terminate(victim)
+		},
+		"silent Node": func(s *stage, victim string) {
+			s.member(victim).Host = "c"
+			s.Disturb(demo, Upset, []string{"c"})
+			s.show()
+		},
+		"failing probe": func(s *stage, victim string) {
+			s.setCondition(victim, corev1.PodReady, corev1.ConditionTrue)
+			s.Disturb(demo, Upset, nil)
+			s.wait(time.Second)
+			s.setCondition(victim, corev1.PodReady, corev1.ConditionFalse)
+		},
+	} {
+		tell(t, []story{{about, CopiesKept, "it touched the same shard", func(s *stage, excused bool) {
+			s.add("x0", 0, "a", world.Server{})
+			s.add("x1", 1, "a", world.Server{})
+			strike(s, either(excused, "x0", "x1"))
+			s.look()
+			s.deletePod("r0")
+		}}})
+	}
+}
+
+func TestAnExcuseIsAsNarrowAsItsCause(t *testing.T) {
+	tell(t, []story{
+		{"writes go with a pod that the operator deleted", NothingLost, "it crashed", func(s *stage, excused bool) {
+			s.crash("r1")
+			s.add("n", 0, "b", replicaOf("p0"))
+			s.look()
+			s.deletePod("r0")
+			s.terminate("r0")
+			when(excused, s.damage)
+			s.notice(world.Perished, "r0")
+		}},
+		{"writes go with an evicted pod after a crash elsewhere", NothingLost, "it crashed too", func(s *stage, excused bool) {
+			s.crash("r1")
+			s.evict("p0")
+			when(excused, s.damage)
+			s.notice(world.Perished, "p0")
+		}},
+		{"a source loses writes when its target dies", NothingLost, "the migration was running", func(s *stage, excused bool) {
+			s.migrate("p0", "p1", true)
+			when(!excused, func() { s.migrate("p0", "p1", false) })
+			s.crash("p1")
+			s.notice(world.Perished, "p0")
+		}},
+		{"writes are not on their owner", NothingLost, "its shard had a crash", func(s *stage, excused bool) {
+			s.crash(either(excused, "r0", "r1"))
+			s.Audited(demo, world.Ledger{Lost: 1, Astray: lowSlots.Lowest(1)})
+		}},
+		{"a forced failover wipes a sibling", WritesSurvive, "it was out of reach", func(s *stage, excused bool) {
+			s.add("r2", 0, "b", replicaOf("p0"))
+			s.crash("p0")
+			s.set("r2", func(v *world.Server) { v.Hidden = excused })
+			s.look()
+			s.force("r0")
+			s.notice(world.Discarded, "r2")
+		}},
+		{"a sibling that was passed over is wiped", WritesSurvive, "it has not synced since", func(s *stage, excused bool) {
+			s.add("r2", 0, "b", replicaOf("p0"))
+			s.crash("p0")
+			s.notice(world.Elected, "r0")
+			when(!excused, func() { s.set("r2", func(v *world.Server) { v.Primary = "r0" }) })
+			s.notice(world.Discarded, "r2")
+		}},
+		{"a claim wipes a member that was empty", WritesSurvive, "it was out of reach", func(s *stage, excused bool) {
+			s.add("n", 0, "a", world.Server{})
+			s.crash("r0")
+			s.set("p0", func(v *world.Server) { v.Keys, v.Hidden = 0, excused })
+			s.look()
+			s.command("n", world.Call{Verb: world.ClaimSlots, Slots: lowSlots})
+			s.notice(world.Discarded, "p0")
+		}},
+		{"an election wipes a migrating shard", WritesSurvive, "it was at the other end", func(s *stage, excused bool) {
+			s.add("p2", 2, "a", world.Server{})
+			s.crash("r0")
+			s.migrate("p0", either(excused, "p1", "p2"), true)
+			s.crash("p1")
+			s.notice(world.Elected, "r1")
+			s.notice(world.Discarded, "p0")
+		}},
+		{"a full zone costs a shard a zone", ZonesKept, "its own pod found no room", func(s *stage, excused bool) {
+			s.Disturb(demo, Cramped, nil)
+			s.add("n", 0, "a", replicaOf("p0"))
+			s.setCondition(either(excused, "n", "r1"), corev1.PodScheduled, corev1.ConditionFalse)
+			s.look()
+			s.deletePod("r0")
+		}},
+		{"a primary passes its memory limit", WithinLimit, "its replica had crashed", func(s *stage, excused bool) {
+			s.crash(either(excused, "r0", "r1"))
+			s.notice(world.OutOfMemory, "p0")
+		}},
+	})
+}
+
+func TestOccasionsAreCountedAsJudgedOrExcused(t *testing.T) {
+	s := newStage(true)
+	s.crash("r0")
+	s.Audited(demo, world.Ledger{})
+	s.look()
+	s.command("r1", world.Call{Verb: world.Failover, Mode: admin.Coordinated})
+	NewWithT(t).Expect(s.Counts()).To(And(
+		HaveKeyWithValue(NothingLost, Count{Judged: 1, Excused: 1}), HaveKeyWithValue(NoOverlap, Count{Judged: 1}), Not(HaveKey(CopiesKept)),
+	))
+}
+
+func TestNamesListsEveryInvariant(t *testing.T) {
+	g := NewWithT(t)
+	file, err := parser.ParseFile(token.NewFileSet(), "names.go", nil, 0)
+	g.Expect(err).NotTo(HaveOccurred())
+	var declared []Name
+	for node := range ast.Preorder(file) {
+		if spec, isValue := node.(*ast.ValueSpec); isValue {
+			name, err := strconv.Unquote(spec.Values[0].(*ast.BasicLit).Value)
+			g.Expect(err).NotTo(HaveOccurred())
+			declared = append(declared, Name(name))
+		}
+	}
+	g.Expect(Names()).To(ConsistOf(declared))
+}

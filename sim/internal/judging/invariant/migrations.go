@@ -1,0 +1,42 @@
+package invariant
+
+import (
+	"slices"
+
+	"github.com/valkeyoperator/valkey-operator/sim/internal/judging/lineage"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
+)
+
+// link is a migration that has been ordered. The truth says who migrates, but not with whom.
+type link struct{ source, target *lineage.Life }
+
+func (l link) running() bool {
+	return l.source.Running && l.source.Server.Migrating || l.target.Running && l.target.Server.Migrating
+}
+
+func (w *watch) noteMigration(call world.Call) {
+	source := recipient(call, call.Before.Cluster(w.Key))
+	for _, move := range call.Moves {
+		if l := (link{w.Life(source.Name), w.WithID(move.To)}); l.source != nil && l.target != nil && !slices.Contains(w.links, l) {
+			w.links = append(w.links, l)
+		}
+	}
+}
+
+// dropEndedLinks comes last in a step, so that a death still reaches the other end of the migration that it ended.
+func (w *watch) dropEndedLinks() {
+	w.links = slices.DeleteFunc(w.links, func(l link) bool { return !l.running() })
+}
+
+// partnersOf returns the shards at the other end of a shard's migrations.
+func (w *watch) partnersOf(shard int) (partners []int) {
+	for _, l := range w.links {
+		switch shard {
+		case l.source.Shard:
+			partners = append(partners, l.target.Shard)
+		case l.target.Shard:
+			partners = append(partners, l.source.Shard)
+		}
+	}
+	return partners
+}
