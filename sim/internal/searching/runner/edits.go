@@ -97,13 +97,13 @@ func (r *run) targets(ref scenario.Ref, c *cluster) (kind kube.Kind, keys []type
 	}
 	pick := r.picker(c)
 	if kind == kube.Node {
-		hosts, words, err := pick.hosts(ref.Of)
+		hosts, words, err := pick.Hosts(ref.Of)
 		for _, host := range hosts {
 			keys = append(keys, types.NamespacedName{Name: host})
 		}
 		return kind, keys, words, err
 	}
-	keys, words, err = pick.pods(ref.Of, func(m *world.Member) bool { return kind != kube.Pod || m.Pod != nil })
+	keys, words, err = pick.Pods(ref.Of, func(m *world.Member) bool { return kind != kube.Pod || m.Pod != nil })
 	switch {
 	case err != nil:
 	case kind == kube.ConfigMap:
@@ -208,7 +208,7 @@ func (r *run) excuseOccupants(hosts []types.NamespacedName) {
 }
 
 func (r *run) evict(victims scenario.Victims, c *cluster) error {
-	pods, words, err := r.picker(c).pods(victims, func(m *world.Member) bool { return m.Pod != nil })
+	pods, words, err := r.picker(c).Pods(victims, func(m *world.Member) bool { return m.Pod != nil })
 	if err != nil {
 		return err
 	}

@@ -7,11 +7,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/scenario"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
 )
 
-// picker finds victims in the truth of one instant. With them it returns words for the timeline.
+// picker implements fault.Picker on the truth of one instant.
 type picker struct {
 	run     *run
 	of      *cluster
@@ -88,12 +89,11 @@ func (p picker) shardIndex(members []*world.Member, n int) int {
 	return indexes[n%len(indexes)]
 }
 
-// servers returns the pods of the victims that run.
-func (p picker) servers(victims scenario.Victims) ([]types.NamespacedName, string, error) {
-	return p.pods(victims, func(m *world.Member) bool { return m.Server != nil })
+func (p picker) Servers(victims scenario.Victims) ([]types.NamespacedName, string, error) {
+	return p.Pods(victims, func(m *world.Member) bool { return m.Server != nil })
 }
 
-func (p picker) pods(victims scenario.Victims, keep func(*world.Member) bool) ([]types.NamespacedName, string, error) {
+func (p picker) Pods(victims scenario.Victims, keep func(*world.Member) bool) ([]types.NamespacedName, string, error) {
 	members := slices.DeleteFunc(p.members(victims), func(m *world.Member) bool { return !keep(m) })
 	if len(members) == 0 {
 		return nil, "", p.run.cannot("%q picks no member of cluster %s", victims, p.of.Key.Name)
@@ -112,8 +112,7 @@ func podsOf(cluster *world.Cluster, members []*world.Member) (pods []types.Names
 	return pods
 }
 
-// hosts returns the Nodes that are named, or that the members named are on.
-func (p picker) hosts(victims scenario.Victims) (names []string, words string, err error) {
+func (p picker) Hosts(victims scenario.Victims) (names []string, words string, err error) {
 	for _, host := range p.truth.Hosts {
 		if slices.ContainsFunc(victims, func(v scenario.Victim) bool {
 			return v.Place == host.Name || v.Place == host.Labels[corev1.LabelTopologyZone] || v.Who == scenario.All && v.Shard == scenario.AnyShard ||
@@ -128,20 +127,30 @@ func (p picker) hosts(victims scenario.Victims) (names []string, words string, e
 	return names, phrase(victims, names), nil
 }
 
-// side returns one side of a cut. A zone or Node stands for all that is on it, now or later.
-func (p picker) side(victims scenario.Victims) (pods []types.NamespacedName, hosts []string, words string, err error) {
+func (p picker) Side(victims scenario.Victims) (pods []types.NamespacedName, hosts []string, words string, err error) {
 	wide := func(v scenario.Victim) bool {
 		return v.Place != "" || v.Who == scenario.All && v.Shard == scenario.AnyShard
 	}
 	var podWords, hostWords string
 	if members := slices.DeleteFunc(slices.Clone(victims), wide); len(members) > 0 {
-		pods, podWords, err = p.servers(members)
+		pods, podWords, err = p.Servers(members)
 	}
 	if places := slices.DeleteFunc(slices.Clone(victims), func(v scenario.Victim) bool { return !wide(v) }); err == nil && len(places) > 0 {
-		hosts, hostWords, err = p.hosts(places)
+		hosts, hostWords, err = p.Hosts(places)
 	}
 	return pods, hosts, strings.Trim(podWords+", "+hostWords, ", "), err
 }
+
+func (p picker) Shards() []world.Shard { return p.cluster.Shards() }
+
+func (p picker) Serving() error {
+	if !p.of.inUse || p.of.Now.SlotsServed() < admin.SlotCount {
+		return p.run.notServing(p.of)
+	}
+	return nil
+}
+
+func (p picker) Cannot(reason string) error { return p.run.cannot("%s", reason) }
 
 func phrase(victims scenario.Victims, names []string) string {
 	asked, found := victims.String(), strings.Join(names, ", ")

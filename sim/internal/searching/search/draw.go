@@ -1,77 +1,59 @@
 package search
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/fault"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/scenario"
 )
 
 // dice draws the parts of one plan.
 type dice struct {
-	*rand.Rand
+	fault.Dice
 	plan *plan
 	// cluster is the one that the move in hand is about.
 	cluster shape
 }
 
-func (d dice) chance(p float64) bool { return d.Float64() < p }
+func (d dice) about(c shape) dice {
+	d.cluster = c
+	d.Dice = fault.Dice{Rand: d.Rand, Zones: d.plan.zones, NodesPerZone: d.plan.nodes, Shards: c.shards, Replicas: c.replicas, Config: c.name}
+	return d
+}
 
 func oneOf[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] }
 
-// weighted returns an index, in proportion to the weights.
-func (d dice) weighted(weights ...int) int {
-	total := 0
-	for _, weight := range weights {
-		total += weight
-	}
-	for i, n := 0, d.IntN(total); ; i++ {
-		if n -= weights[i]; n < 0 {
-			return i
-		}
-	}
-}
-
-// between draws a time whose order of magnitude is even between two bounds.
-func (d dice) between(shortest, longest time.Duration) scenario.Duration {
-	scale := math.Pow(float64(longest)/float64(shortest), d.Float64())
-	return scenario.Duration(time.Duration(float64(shortest) * scale).Round(time.Millisecond))
-}
-
-// Sizes lean small, since most faults need few members to show and every member costs time.
-func (d dice) shards() int { return 1 + d.weighted(20, 22, 28, 9, 6, 4, 2, 1, 1, 1, 1, 1) }
-
-func (d dice) replicas() int { return d.weighted(20, 55, 19, 6) }
+func (d dice) replicas() int { return d.Weighted(20, 55, 19, 6) }
 
 func draw(seed uint64) plan {
 	p := plan{seed: seed}
-	d := dice{Rand: rand.New(rand.NewPCG(seed, 0)), plan: &p}
-	p.zones, p.nodes = 1+d.weighted(15, 25, 45, 15), 1+d.weighted(25, 55, 20)
-	p.ipv6, p.requiredBy = d.chance(0.1), p.zones > 1 && d.chance(0.1)
-	p.meshed, p.limitRange = d.chance(0.15), d.chance(0.08)
+	d := dice{Dice: fault.Dice{Rand: rand.New(rand.NewPCG(seed, 0))}, plan: &p}
+	p.zones, p.nodes = 1+d.Weighted(15, 25, 45, 15), 1+d.Weighted(25, 55, 20)
+	p.ipv6, p.requiredBy = d.Chance(0.1), p.zones > 1 && d.Chance(0.1)
+	p.meshed, p.limitRange = d.Chance(0.15), d.Chance(0.08)
 	p.patience = oneOf(d, "", "20s", "45s")
-	p.keys, p.rate, p.pipelined = oneOf(d, 300, 2000), oneOf(d, 10, 10, 40), d.chance(0.2)
-	p.forms, p.deletesLast = d.chance(0.85), d.chance(0.05)
-	for _, name := range []string{"red", "green", "blue"}[:1+d.weighted(80, 15, 5)] {
+	p.keys, p.rate, p.pipelined = oneOf(d, 300, 2000), oneOf(d, 10, 10, 40), d.Chance(0.2)
+	p.forms, p.deletesLast = d.Chance(0.85), d.Chance(0.05)
+	for _, name := range []string{"red", "green", "blue"}[:1+d.Weighted(80, 15, 5)] {
 		p.clusters = append(p.clusters, shape{
-			name: name, shards: d.shards(), replicas: d.replicas(), tls: d.chance(0.2), required: p.zones > 1 && d.chance(0.4),
-			full: p.forms && d.chance(0.08), ioThreads: d.chance(0.1), ownBuffer: d.chance(0.2), bigKey: oneOf(d, 0, d.IntN(admin.SlotCount)),
+			name: name, shards: d.ShardCount(), replicas: d.replicas(), tls: d.Chance(0.2), required: p.zones > 1 && d.Chance(0.4),
+			full: p.forms && d.Chance(0.08), ioThreads: d.Chance(0.1), ownBuffer: d.Chance(0.2), bigKey: oneOf(d, 0, d.IntN(admin.SlotCount)),
 		})
 	}
 
 	faults := d.swarm()
 	for range 2 + d.IntN(7) {
-		d.cluster = oneOf(d, p.clusters...)
+		d := d.about(oneOf(d, p.clusters...))
 		var m move
-		if len(faults) > 0 && d.chance(0.55) {
-			m = oneOf(d, faults...)(d)
+		if len(faults) > 0 && d.Chance(0.55) {
+			m = do(oneOf(d, faults...)(d.Dice)...)
 		} else {
 			m = d.edit()
 		}
-		m.cluster, m.pause, m.span = d.cluster.name, d.pause(), d.weighted(5, 3, 2)
+		m.cluster, m.pause, m.span = d.cluster.name, d.pause(), d.Weighted(5, 3, 2)
 		p.moves = append(p.moves, m)
 	}
 	return p
@@ -79,8 +61,9 @@ func draw(seed uint64) plan {
 
 // swarm picks the seed's own few faults. Some seeds have none that does damage, and there the
 // invariants of planned changes hold throughout.
-func (d dice) swarm() (faults []func(dice) move) {
-	pool := [][]func(dice) move{nil, hindrances, slices.Concat(hindrances, damages, damages), damages}[d.weighted(10, 25, 50, 15)]
+func (d dice) swarm() (faults []fault.Draw) {
+	damages, hindrances := fault.Draws()
+	pool := [][]fault.Draw{nil, hindrances, slices.Concat(hindrances, damages, damages), damages}[d.Weighted(10, 25, 50, 15)]
 	for range min(len(pool), 2+d.IntN(5)) {
 		faults = append(faults, oneOf(d, pool...))
 	}
@@ -89,19 +72,19 @@ func (d dice) swarm() (faults []func(dice) move) {
 
 // pause often ends just as the operator does something, since that is when a fault hurts most.
 func (d dice) pause() []scenario.Step {
-	switch d.weighted(15, 30, 35, 20) {
+	switch d.Weighted(15, 30, 35, 20) {
 	case 0:
 		return nil
 	case 1:
-		return []scenario.Step{sleep(d.between(20*time.Millisecond, 40*time.Second))}
+		return []scenario.Step{sleep(d.Between(20*time.Millisecond, 40*time.Second))}
 	case 2:
 		var steps []scenario.Step
 		for range 1 + d.IntN(2) {
 			action := oneOf(d, scenario.AnyAction, scenario.AnyAction, "AddMembers", "Attach", "Attach", "HandOver", "MoveSlots", "Promote", "Retire", "Meet")
 			steps = append(steps, scenario.Step{Wait: &scenario.Wait{Action: action, Within: scenario.Duration(10 * time.Second)}})
 		}
-		if d.chance(0.5) {
-			steps = append(steps, sleep(d.between(time.Millisecond, time.Second)))
+		if d.Chance(0.5) {
+			steps = append(steps, sleep(d.Between(time.Millisecond, time.Second)))
 		}
 		return steps
 	}

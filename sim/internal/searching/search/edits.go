@@ -7,11 +7,12 @@ import (
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/fault"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/scenario"
 )
 
 func (d dice) edit() move {
-	switch d.weighted(28, 22, 14, 14, 12, 4, 6) {
+	switch d.Weighted(28, 22, 14, 14, 12, 4, 6) {
 	case 0:
 		return d.resize()
 	case 1:
@@ -32,10 +33,10 @@ func (d dice) edit() move {
 }
 
 func (d dice) resize() move {
-	shards := object{"shards": int64(oneOf(d, d.shards(), max(d.cluster.shards-1, 1), min(d.cluster.shards+1, 12)))}
-	switch d.weighted(6, 3, 1) {
+	shards := object{"shards": int64(oneOf(d, d.ShardCount(), max(d.cluster.shards-1, 1), min(d.cluster.shards+1, 12)))}
+	switch d.Weighted(6, 3, 1) {
 	case 0:
-		if d.cluster.full && d.chance(0.5) {
+		if d.cluster.full && d.Chance(0.5) {
 			return do(allowEviction(), patchCluster(shards))
 		}
 		return do(patchCluster(shards))
@@ -52,7 +53,7 @@ func (d dice) config(spec object) scenario.Step {
 
 // roll draws an edit that replaces members. Some are undone, perhaps midway.
 func (d dice) roll() move {
-	if d.cluster.tls && d.chance(0.15) {
+	if d.cluster.tls && d.Chance(0.15) {
 		rename := patchCluster(object{"tls": object{"secretRef": d.cluster.name + secondSecret}})
 		return do(certificate(d.cluster.name, secondSecret, "ca", "ca", "next-ca"), rename).withTLS()
 	}
@@ -72,7 +73,7 @@ func (d dice) roll() move {
 	case 6:
 		var zones []any
 		for _, i := range d.Perm(d.plan.zones)[:1+d.IntN(d.plan.zones)] {
-			zones = append(zones, zoneName(i))
+			zones = append(zones, fault.ZoneName(i))
 		}
 		return do(patchCluster(object{"placement": object{"zones": zones}}))
 	case 7:
@@ -84,14 +85,14 @@ func (d dice) roll() move {
 }
 
 func (d dice) maintain() move {
-	nodes, lasts := d.nodes(), d.between(5*time.Second, 2*time.Minute)
+	nodes, lasts := d.Nodes(), d.Between(5*time.Second, 2*time.Minute)
 	switch d.IntN(5) {
 	case 0:
 		return do(scenario.Step{Cordon: nodes, For: lasts})
 	case 1:
 		return do(scenario.Step{Taint: &scenario.Taint{Nodes: nodes, Key: oneOf(d, "karpenter.sh/disrupted", "ToBeDeletedByClusterAutoscaler")}, For: lasts})
 	case 2:
-		return do(scenario.Step{AddNodes: new(zone(d.IntN(d.plan.zones), 1))}, scenario.Step{Drain: nodes})
+		return do(scenario.Step{AddNodes: new(fault.Zone(d.IntN(d.plan.zones), 1))}, scenario.Step{Drain: nodes})
 	}
 	return do(scenario.Step{Drain: nodes, For: lasts})
 }
@@ -148,7 +149,7 @@ func (d dice) meddle() move {
 	case 0:
 		return remove(oneOf(d, auth, scenario.Ref{Kind: kube.Service}, scenario.Ref{Kind: kube.ConfigMap, Name: d.cluster.name + "-acl"}))
 	case 1:
-		return remove(scenario.Ref{Kind: oneOf(d, kube.ConfigMap, kube.Budget), Of: d.member()})
+		return remove(scenario.Ref{Kind: oneOf(d, kube.ConfigMap, kube.Budget), Of: d.Member()})
 	case 2, 3:
 		return do(scenario.Step{WipeStatus: true})
 	case 4, 5:
@@ -162,10 +163,10 @@ func (d dice) meddle() move {
 func (d dice) applyAgain() move {
 	gone := &scenario.Expectation{Gone: true}
 	deletion := &scenario.Delete{}
-	if d.chance(0.6) {
+	if d.Chance(0.6) {
 		gone, deletion.Propagation = &scenario.Expectation{Objects: []scenario.ObjectExpect{{Absent: true}}}, "Orphan"
 	}
-	return do(step{SaveObjects: true}, step{Delete: deletion}, step{Wait: &scenario.Wait{Until: gone}}, step{RestoreObjects: true})
+	return do(scenario.Step{SaveObjects: true}, scenario.Step{Delete: deletion}, scenario.Step{Wait: &scenario.Wait{Until: gone}}, scenario.Step{RestoreObjects: true})
 }
 
 const inForceKey = "operator-password-in-force"

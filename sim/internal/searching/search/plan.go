@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/fault"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/searching/scenario"
 )
 
@@ -56,8 +57,6 @@ type move struct {
 	span int
 }
 
-func zoneName(i int) string { return "zone-" + string(rune('a'+i)) }
-
 // Draw returns the scenario of a seed.
 func Draw(seed uint64) *scenario.Scenario { return draw(seed).scenario() }
 
@@ -68,7 +67,7 @@ func (p plan) scenario() *scenario.Scenario {
 		s.DefaultZoneSpread = string(v1alpha1.ZoneSpreadRequired)
 	}
 	for i := range p.zones {
-		s.Zones = append(s.Zones, zone(i, p.nodes))
+		s.Zones = append(s.Zones, fault.Zone(i, p.nodes))
 	}
 	if p.meshed {
 		s.Before = append(s.Before, scenario.Step{Sidecar: true})
@@ -128,10 +127,6 @@ func (p plan) about(cluster string, steps ...scenario.Step) []scenario.Step {
 		steps[i].Cluster = cluster
 	}
 	return steps
-}
-
-func zone(i, nodes int) scenario.Zone {
-	return scenario.Zone{Name: zoneName(i), Nodes: nodes, Labels: map[string]string{"pool": "cache"}, PodsPerNode: 500}
 }
 
 func settle(within time.Duration) scenario.Step {
