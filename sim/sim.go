@@ -70,6 +70,7 @@ type Options struct {
 }
 
 // Run plays a scenario. A run that fails is a Result, and a scenario that the world cannot play a *FileError.
+// In memory it returns as soon as ctx ends.
 func Run(ctx context.Context, s *Scenario, options Options) (*Result, error) {
 	kind, err := options.World.kind()
 	if err != nil {
@@ -88,7 +89,7 @@ func Run(ctx context.Context, s *Scenario, options Options) (*Result, error) {
 			heading = ""
 		}
 	}
-	result, err := runner.Run(ctx, s, settings)
+	result, err := runner.RunPromptly(ctx, s, settings)
 	if err != nil {
 		return nil, err
 	}

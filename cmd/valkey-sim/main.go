@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/valkeyoperator/valkey-operator/internal/interrupt"
 	"github.com/valkeyoperator/valkey-operator/internal/version"
 	"github.com/valkeyoperator/valkey-operator/sim"
 )
@@ -86,7 +87,8 @@ func runCommand() *cobra.Command {
 			if options.World, err = sim.ParseWorld(world); err != nil {
 				return err
 			}
-			scenario, err := sim.Load(args[0])
+			// The file may be a pipe that never ends.
+			scenario, err := interrupt.Await(command.Context(), func() (*sim.Scenario, error) { return sim.Load(args[0]) })
 			if err != nil {
 				return err
 			}

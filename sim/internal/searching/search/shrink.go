@@ -19,7 +19,7 @@ const shrinkRuns = 400
 const retries = 2
 
 func play(ctx context.Context, s *scenario.Scenario) (*record.Result, error) {
-	return runner.Run(ctx, s, runner.Options{World: memory.Kind, Quiet: true})
+	return runner.RunPromptly(ctx, s, runner.Options{World: memory.Kind, Quiet: true})
 }
 
 // shrink returns a small scenario for which fails is true, given a plan for whose scenario it is.

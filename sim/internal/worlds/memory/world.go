@@ -85,7 +85,7 @@ func (w *memoryWorld) Epoch() time.Time { return epoch }
 func (w *memoryWorld) Advance(ctx context.Context, until time.Duration) error {
 	w.eventful = false
 	w.report()
-	for !w.eventful && w.err == nil {
+	for !w.eventful && w.err == nil && ctx.Err() == nil {
 		next := w.next()
 		w.now = max(w.now, min(next, until))
 		w.fleet.Advance(w.date())
