@@ -8,11 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	. "github.com/onsi/gomega"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
+	"github.com/valkeyoperator/valkey-operator/internal/rig/apiserver"
 	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox/tooltest"
 )
 
@@ -21,24 +20,18 @@ type ControlPlane struct {
 	// Admin may do anything.
 	Admin User
 
-	env *envtest.Environment
+	server *apiserver.Server
 }
 
 // Start runs a control plane until the test ends.
 func Start(t *testing.T) *ControlPlane {
 	t.Helper()
 	g := NewWithT(t)
-	existing := false
-	plane := &ControlPlane{env: &envtest.Environment{
-		BinaryAssetsDirectory:    tooltest.ControlPlane(t),
-		UseExistingCluster:       &existing,
-		ControlPlaneStartTimeout: 2 * time.Minute,
-		ControlPlaneStopTimeout:  time.Minute,
-	}}
-	plane.env.ControlPlane.GetAPIServer().Configure().Set("bind-address", "127.0.0.1")
-	_, err := plane.env.Start()
+	tooltest.ControlPlane(t)
+	server, err := apiserver.Start(t.Context(), apiserver.Options{})
 	g.Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(func() { g.Expect(plane.env.Stop()).To(Succeed()) })
+	t.Cleanup(func() { g.Expect(server.Stop()).To(Succeed()) })
+	plane := &ControlPlane{server: server}
 	plane.Admin = plane.AddUser(t, "admin", "system:masters")
 	return plane
 }
@@ -55,9 +48,7 @@ type User struct {
 func (p *ControlPlane) AddUser(t *testing.T, name, group string) User {
 	t.Helper()
 	g := NewWithT(t)
-	added, err := p.env.AddUser(envtest.User{Name: name, Groups: []string{group}}, nil)
-	g.Expect(err).NotTo(HaveOccurred())
-	kubeconfig, err := added.KubeConfig()
+	_, kubeconfig, err := p.server.AddUser(name, group)
 	g.Expect(err).NotTo(HaveOccurred())
 	home := t.TempDir()
 	user := User{Kubeconfig: filepath.Join(home, "kubeconfig"), kubectl: tooltest.Program(t, "kubectl"), home: home}

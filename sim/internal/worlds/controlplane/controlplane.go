@@ -9,19 +9,15 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
 
-	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/envtest"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
-	"github.com/valkeyoperator/valkey-operator/internal/rig/toolbox"
+	"github.com/valkeyoperator/valkey-operator/internal/rig/apiserver"
 )
 
 // Scheme knows Kubernetes' kinds and the operator's.
@@ -30,9 +26,6 @@ var Scheme = sync.OnceValue(func() *runtime.Scheme {
 	utilruntime.Must(errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)))
 	return scheme
 })
-
-// controller-runtime prints a stack trace if it is used for long with no logger set.
-var silenceLibrary = sync.OnceFunc(func() { log.SetLogger(logr.Discard()) })
 
 // restrictedEverywhere makes the restricted Pod Security Standard the default of every namespace.
 const restrictedEverywhere = `apiVersion: apiserver.config.k8s.io/v1
@@ -47,95 +40,43 @@ plugins:
 
 // Plane is a running control plane. It has no Node and no controller.
 type Plane struct {
+	*apiserver.Server
 	// Admin may do anything, and Operator only what the shipped ServiceAccount may.
 	Admin, Operator User
 	// Client is Admin's, and has no cache.
 	Client client.Client
-	// Dir is a scratch folder that goes when the plane does, even if this process is killed.
-	Dir string
-
-	env     *envtest.Environment
-	janitor *janitor
-	stop    func() error
 }
 
 // Start returns once the CRDs are served. The context bounds only the start.
 func Start(ctx context.Context) (*Plane, error) {
-	silenceLibrary()
-	binaries, err := toolbox.ControlPlane(ctx)
-	if err != nil {
-		return nil, err
-	}
-	janitor, err := startJanitor()
-	if err != nil {
-		return nil, err
-	}
-	p := &Plane{Dir: janitor.dir, janitor: janitor}
-	p.stop = sync.OnceValue(p.shutDown)
-	defer context.AfterFunc(ctx, func() { _ = janitor.sweep() })() // Stop reports its error
-
-	if err = p.launch(binaries); err == nil {
-		err = p.install(ctx)
-	}
-	if err != nil || ctx.Err() != nil {
-		_ = p.Stop() // the first failure is the one to report
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+	server, err := apiserver.Start(ctx, apiserver.Options{
+		Admission: restrictedEverywhere,
+		Flags: map[string]string{
+			"enable-admission-plugins":  "OwnerReferencesPermissionEnforcement",
+			"disable-admission-plugins": "ServiceAccount,TaintNodesByCondition,Priority",
+		},
+	})
+	if err == nil {
+		p := &Plane{Server: server}
+		if err = p.furnish(ctx); err == nil && ctx.Err() == nil {
+			return p, nil
 		}
-		return nil, fmt.Errorf("start the control plane: %w", err)
+		_ = p.Stop() // the first failure is the one to report
 	}
-	return p, nil
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return nil, fmt.Errorf("start the control plane: %w", err)
 }
 
-// Stop ends the servers and removes their files. It may be called again.
-func (p *Plane) Stop() error { return p.stop() }
-
-func (p *Plane) shutDown() error {
-	err := p.janitor.sweep()
-	if p.env != nil {
-		// The servers are dead already: this waits for them and frees their ports.
-		_ = p.env.Stop()
-	}
-	return err
-}
-
-func (p *Plane) launch(binaries string) error {
-	etcd := &envtest.Etcd{DataDir: filepath.Join(p.Dir, "etcd-data")}
-	server := &envtest.APIServer{CertDir: filepath.Join(p.Dir, "certificates")}
-	admission := filepath.Join(p.Dir, "admission.yaml")
-	var etcdErr, serverErr error
-	etcd.Path, etcdErr = p.janitor.watched(filepath.Join(binaries, "etcd"))
-	server.Path, serverErr = p.janitor.watched(filepath.Join(binaries, "kube-apiserver"))
-	if err := errors.Join(etcdErr, serverErr, os.Mkdir(server.CertDir, 0o700), os.WriteFile(admission, []byte(restrictedEverywhere), 0o600)); err != nil {
-		return err
-	}
-	server.Configure().
-		Set("bind-address", "127.0.0.1").
-		Set("advertise-address", "127.0.0.1").
-		Set("endpoint-reconciler-type", "none").
-		Set("enable-priority-and-fairness", "false").
-		Set("admission-control-config-file", admission).
-		Set("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
-		Set("disable-admission-plugins", "ServiceAccount,TaintNodesByCondition,Priority")
-	p.env = &envtest.Environment{
-		Scheme:                   Scheme(),
-		ControlPlane:             envtest.ControlPlane{Etcd: etcd, APIServer: server},
-		UseExistingCluster:       new(false),
-		ControlPlaneStartTimeout: 3 * time.Minute,
-	}
-	if _, err := p.env.Start(); err != nil {
-		return err
-	}
-	// envtest makes certificates for webhooks, of which there are none, outside the janitor's folder.
-	err := p.env.WebhookInstallOptions.Cleanup()
-	if err != nil {
-		return err
-	}
+func (p *Plane) furnish(ctx context.Context) (err error) {
 	if p.Admin, err = p.addUser("admin", "system:masters"); err != nil {
 		return err
 	}
-	p.Client, err = p.Admin.Client()
-	return err
+	if p.Client, err = p.Admin.Client(); err != nil {
+		return err
+	}
+	return p.install(ctx)
 }
 
 // User is someone who can reach the API server.
@@ -146,13 +87,8 @@ type User struct {
 }
 
 func (p *Plane) addUser(name string, groups ...string) (User, error) {
-	// A negative rate turns the client's own throttling off.
-	added, err := p.env.AddUser(envtest.User{Name: name, Groups: groups}, &rest.Config{QPS: -1, WarningHandler: rest.NoWarnings{}})
-	if err != nil {
-		return User{}, err
-	}
-	kubeconfig, err := added.KubeConfig()
-	return User{Config: added.Config(), Kubeconfig: kubeconfig}, err
+	config, kubeconfig, err := p.AddUser(name, groups...)
+	return User{Config: config, Kubeconfig: kubeconfig}, err
 }
 
 // Client returns a client with no cache.
