@@ -3,13 +3,15 @@ package scenario
 import (
 	"encoding/base64"
 	"fmt"
-	"maps"
 	"strings"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/json"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
@@ -19,6 +21,12 @@ import (
 
 // Fields is part of a Kubernetes object, as JSON would hold it.
 type Fields map[string]any
+
+func (f Fields) json() []byte {
+	text, err := json.Marshal(f)
+	utilruntime.Must(err) // The reader lets nothing in that JSON cannot hold.
+	return text
+}
 
 // Manifest is a Kubernetes object as it was written.
 type Manifest struct {
@@ -159,27 +167,13 @@ func (p *Patch) Body() Fields {
 	return body
 }
 
-// Onto returns the manifest that the patch makes of m.
+// Onto returns the manifest that the patch makes of m, and changes neither.
 func (p *Patch) Onto(m Manifest) Manifest {
-	return Manifest{Fields: merge(m.Fields, p.Body()), source: p.source}
-}
-
-// merge follows RFC 7386, and changes neither argument.
-func merge(target, patch map[string]any) map[string]any {
-	merged := make(map[string]any, len(target))
-	maps.Copy(merged, target)
-	for key, value := range patch {
-		switch value := value.(type) {
-		case nil:
-			delete(merged, key)
-		case map[string]any:
-			inner, _ := merged[key].(map[string]any)
-			merged[key] = merge(inner, value)
-		default:
-			merged[key] = value
-		}
-	}
-	return merged
+	merged, err := jsonpatch.MergePatch(m.Fields.json(), p.Body().json())
+	utilruntime.Must(err) // Both are JSON objects.
+	var fields map[string]any
+	utilruntime.Must(json.Unmarshal(merged, &fields))
+	return Manifest{Fields: fields, source: p.source}
 }
 
 // Delete is an object to delete.
