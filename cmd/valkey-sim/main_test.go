@@ -42,6 +42,7 @@ func TestExitCodes(t *testing.T) {
 		{[]string{"schema"}, 0, `"nodeDown"`},
 		{[]string{"explore", "--seeds", "2"}, 0, "rules that never fired"},
 		{[]string{"run", edited(t, "members: 6", "members: 7")}, exitFailed, "members is 6, not 7"},
+		{[]string{"run", edited(t, "members: 6", "actions: {Promot: 0}")}, exitBadInput, `unknown action "Promot"; did you mean "Promote"?`},
 		{[]string{"run", refused}, exitBadInput, "mine.yaml:40: ValkeyCluster \"demo\" would be refused"},
 		{[]string{"run", refused, "--world", "envtest"}, exitBadInput, "would be refused"},
 		{[]string{"run", "network-partition", "--world", "process"}, exitBadInput, "the process world cannot do this partition step"},

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -110,7 +111,7 @@ func manifestsField() field {
 }
 
 func (r *rehearsal) take(step *Step) *Error {
-	if err := checkShape(step); err != nil {
+	if err := cmp.Or(checkShape(step), checkNames(step)); err != nil {
 		return err
 	}
 	cluster, known := ClusterNamed(r.clusters, step.Cluster)

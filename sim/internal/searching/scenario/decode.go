@@ -114,7 +114,7 @@ func decode(node *yaml.Node, target reflect.Value, f field) *Error {
 	case *Patch:
 		value.source = node
 	case *Step:
-		value.Line = node.Line
+		value.Line, value.source = node.Line, node
 	case *Zone:
 		value.line = node.Line
 	}
@@ -172,7 +172,7 @@ func unknownField(key *yaml.Node, t reflect.Type, fields []field) *Error {
 	if t == reflect.TypeFor[Step]() {
 		what = "step"
 	}
-	return errorAt(key.Line, "unknown %s %q; the choices are %s", what, key.Value, strings.Join(names, ", "))
+	return unknown(key.Line, what, key.Value, names)
 }
 
 func decodeList(node *yaml.Node, target reflect.Value, f field) *Error {

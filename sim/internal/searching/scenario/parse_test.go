@@ -59,7 +59,7 @@ func TestBadFilesNameThePlaceAndTheCause(t *testing.T) {
 		{steps("{crash: all, for: 1s}"), 11, "does not last"},
 		{steps("{crash: all, cluster: other}"), 11, `unknown cluster "other"`},
 		{steps("operatorDown: false"), 11, "does nothing"},
-		{steps("heal: crash"), 11, "heal is one of"},
+		{steps("heal: crash"), 11, `unknown lasting step "crash"`},
 		{steps("wait: 10"), 11, "not a length of time"},
 		{steps("wait: {settled: true, time: 1s}"), 11, "exactly one of"},
 		{steps("expect: {}"), 11, "expects nothing"},
@@ -154,4 +154,14 @@ func TestAStepThatAWorldCannotDoIsRefused(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	kind := world.Kind{Name: "small", Supports: func(fault world.FaultKind) bool { return fault != world.Partition }}
 	g.Expect(s.CheckWorld(kind)).To(MatchError(HavePrefix("dir/s.yaml:12: the small world cannot do this partition step")))
+}
+
+func TestAPatchMergesAndLeavesItsTargetAlone(t *testing.T) {
+	g := NewWithT(t)
+	s, err := read(steps("patch: {spec: {shards: 5, placement: {zones: [zone-a], nodeSelector: null}}}"))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(s.Steps[0].Patch.Onto(s.Manifests[0]).Fields["spec"]).To(Equal(map[string]any{
+		"configRef": "standard", "shards": int64(5), "replicasPerShard": int64(1), "placement": map[string]any{"zones": []any{"zone-a"}},
+	}))
+	g.Expect(s.Manifests[0].Fields["spec"]).To(HaveKeyWithValue("shards", int64(3)))
 }

@@ -1,15 +1,11 @@
 package scenario
 
 import (
-	"maps"
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
-
-	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 )
 
 var plainName = regexp.MustCompile(`^[a-zA-Z0-9_]{1,64}$`)
@@ -25,8 +21,6 @@ func checkShape(step *Step) *Error {
 		return errorAt(step.Line, "%s does not last, so it takes no \"for\"", set[0].Name)
 	}
 	switch {
-	case step.Heal != "":
-		return checkHeal(step)
 	case step.Wait != nil:
 		return checkWait(step.Wait, step.Line)
 	case step.Expect != nil:
@@ -47,19 +41,6 @@ func checkShape(step *Step) *Error {
 	return nil
 }
 
-func checkHeal(step *Step) *Error {
-	choices := []string{Everything}
-	for _, verb := range verbs {
-		if verb.Lasts {
-			choices = append(choices, verb.Name)
-		}
-	}
-	if !slices.Contains(choices, step.Heal) {
-		return errorAt(step.Line, "heal is one of %s, not %q", strings.Join(choices, ", "), step.Heal)
-	}
-	return nil
-}
-
 func checkWait(wait *Wait, line int) *Error {
 	ends := slices.DeleteFunc([]bool{wait.Time != 0, wait.Settled, wait.ForOperator(), wait.Until != nil}, func(set bool) bool { return !set })
 	switch {
@@ -76,15 +57,6 @@ func checkWait(wait *Wait, line int) *Error {
 func checkExpect(expect *Expectation, line int) *Error {
 	if reflect.ValueOf(*expect).IsZero() {
 		return errorAt(line, "this expects nothing")
-	}
-	types := []string{
-		v1alpha1.ConditionReady, v1alpha1.ConditionDegraded, v1alpha1.ConditionProgressing, v1alpha1.ConditionResolved,
-		v1alpha1.ConditionACLApplied, v1alpha1.ConditionTLSReady, v1alpha1.ConditionZoneResilient,
-	}
-	for _, name := range slices.Sorted(maps.Keys(expect.Conditions)) {
-		if !slices.Contains(types, name) {
-			return errorAt(line, "unknown condition %q; the choices are %s", name, strings.Join(types, ", "))
-		}
 	}
 	if slices.ContainsFunc(expect.Empty, func(v Victim) bool { return v.Place == "" }) {
 		return errorAt(line, "empty takes zones and Nodes")

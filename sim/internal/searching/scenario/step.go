@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"time"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
 )
 
@@ -82,6 +84,8 @@ type Step struct {
 
 	// Line is where the step stands in its file.
 	Line int `yaml:"-"`
+	// source is nil for a step that was not read from a file.
+	source *yaml.Node
 }
 
 // Verb is a kind of step.
