@@ -16,6 +16,7 @@ import (
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/metrics"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/observe"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/status"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/upkeep"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
@@ -47,7 +48,7 @@ func newClusterReconciler(ports Ports) *clusterReconciler {
 	ports = ports.withDefaults()
 	return &clusterReconciler{Ports: ports, observer: observe.Observer{
 		Kube: ports.Kube, Valkey: ports.Valkey, Memory: ports.Memory, Now: ports.Clock.Now, Uptime: ports.Uptime,
-		FanOut: ports.FanOut, DefaultSpread: ports.DefaultZoneSpread,
+		FanOut: ports.FanOut, DefaultSpread: ports.DefaultZoneSpread, Brief: plan.Brief,
 	}}
 }
 

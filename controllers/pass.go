@@ -15,6 +15,7 @@ import (
 	"github.com/go-logr/logr"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/act"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/observe"
@@ -104,9 +105,20 @@ func (r *clusterReconciler) act(ctx context.Context, look *observe.Look, decisio
 		r.emit(ctx, look.Cluster, status.Notice{Reason: pass.Action, Message: step.Reason + "; failed: " + cause, Warning: true})
 	}
 	if !lostRace(err) {
-		pass.Err = errors.Join(err, r.writeStatus(ctx, look, new(decision.Failed(cause)), problem))
+		pass.Err = errors.Join(err, r.writeStatus(ctx, look, new(decision.Failed(failureOf(err, cause))), problem))
 	}
 	return pass
+}
+
+// failureOf keeps the kind of an error beside its text, for the kinds that the planner acts on.
+func failureOf(err error, text string) plan.Failure {
+	failure := plan.Failure{Text: text}
+	if taken, found := errors.AsType[model.NameTaken](err); found {
+		failure.Cause, failure.Object = v1alpha1.CauseNameTaken, taken.Name
+	} else if refusal, _ := errors.AsType[admin.Refusal](err); refusal.BadRule() {
+		failure.Cause = v1alpha1.CauseRuleRefused
+	}
+	return failure
 }
 
 // needsRepair reports whether some slots lack a primary that will last. One that is only slow to

@@ -124,4 +124,18 @@ type Timer struct {
 	Subject string `json:"subject,omitempty"`
 	// Error is why the last attempt failed.
 	Error string `json:"error,omitempty"`
+	// Cause is the kind of that failure, if it is one that the operator acts on.
+	Cause FailureCause `json:"cause,omitempty"`
+	// Object names what Cause is about.
+	Object string `json:"object,omitempty"`
 }
+
+// FailureCause is a kind of failure. Later releases may add more.
+type FailureCause string
+
+const (
+	// CauseNameTaken means that another owner has an object of a name that a member needs.
+	CauseNameTaken FailureCause = "NameTaken"
+	// CauseRuleRefused means that Valkey does not accept one of the ACL rules.
+	CauseRuleRefused FailureCause = "RuleRefused"
+)

@@ -128,6 +128,9 @@ func (r Refusal) Error() string { return string(r) }
 // Full reports whether the server had no connection to spare.
 func (r Refusal) Full() bool { return strings.HasPrefix(string(r), "ERR max number of clients") }
 
+// BadRule reports whether the server found fault with a rule that TryACL sent.
+func (r Refusal) BadRule() bool { return strings.Contains(string(r), "ACL SETUSER") }
+
 // FailoverMode is the option of CLUSTER FAILOVER.
 type FailoverMode string
 

@@ -89,7 +89,7 @@ func (a Actor) annotate(ctx context.Context, object client.Object, key, value st
 
 // markLeaving fails if the ValkeyNode has changed since the decision, which calls the rest off.
 func (a Actor) markLeaving(ctx context.Context, m *model.Member) error {
-	if m.Leaving() {
+	if m.Stage.Retired() {
 		return nil
 	}
 	after := *m.Node

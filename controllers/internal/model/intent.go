@@ -14,8 +14,7 @@ type Intent struct {
 	Seeded bool
 	// TargetSpec is the spec that a forming cluster takes its size from. It is nil once formed.
 	TargetSpec *v1alpha1.ValkeyClusterSpec
-	// Hold says why planned changes must wait.
-	Hold string
+	Hold       Hold
 
 	ShardCount   int
 	Replicas     int
@@ -57,7 +56,7 @@ func NewIntent(s *Snapshot) Intent {
 	}
 	intent.ShardCount, intent.Replicas = int(shape.Shards), int(shape.ReplicasPerShard)
 	if accepted := status.Accepted; accepted != nil {
-		if intent.Hold != "" && intent.TargetSpec == nil {
+		if intent.Hold.InForce() && intent.TargetSpec == nil {
 			intent.ShardCount, intent.Replicas = int(accepted.Shards), int(accepted.ReplicasPerShard)
 		}
 		if s.Wish.Template == nil {
@@ -68,16 +67,16 @@ func NewIntent(s *Snapshot) Intent {
 	return intent
 }
 
-func hold(s *Snapshot) string {
+func hold(s *Snapshot) Hold {
 	switch {
 	case s.Wish.MenuProblem != "":
-		return s.Wish.MenuProblem
+		return Hold{MenuUnresolved, s.Wish.MenuProblem}
 	case s.Keys.TLS.Invalid != "":
-		return s.Keys.TLS.Invalid
+		return Hold{TLSInvalid, s.Keys.TLS.Invalid}
 	case s.Cluster.Spec.Paused:
-		return "the cluster is paused"
+		return Hold{Cause: Paused}
 	}
-	return ""
+	return Hold{}
 }
 
 func target(s *Snapshot, seeded bool) *v1alpha1.ValkeyClusterSpec {
@@ -85,7 +84,7 @@ func target(s *Snapshot, seeded bool) *v1alpha1.ValkeyClusterSpec {
 	if status.TargetSpec == nil && seeded && status.State != v1alpha1.StateCreating {
 		return nil
 	}
-	stuck := len(s.Members) == 0 || First(s.Members, func(m *Member) bool { return m.Trouble != "" }) != nil
+	stuck := len(s.Members) == 0 || First(s.Members, (*Member).Troubled) != nil
 	if status.TargetSpec == nil || stuck {
 		return &s.Cluster.Spec
 	}
@@ -104,14 +103,14 @@ func (i *Intent) chooseTemplates(s *Snapshot) {
 	wished := s.Wish.Template
 	works := func(m *Member) bool { return i.Seeded && m.Synced() && m.Shard.Primary.Owns() }
 	i.Worked = s.Cluster.Status.MemberTemplate
-	if wished != nil && i.Hold == "" && First(s.Members, func(m *Member) bool { return m.Outdated == "" && works(m) }) != nil {
+	if wished != nil && !i.Hold.InForce() && First(s.Members, func(m *Member) bool { return m.Outdated == "" && works(m) }) != nil {
 		i.Worked = wished
 	} else if m := First(s.Members, works); i.Worked == nil && m != nil {
 		i.Worked = m.Template()
 	}
 
 	desired := wished
-	if i.Hold != "" && i.Worked != nil {
+	if i.Hold.InForce() && i.Worked != nil {
 		desired = i.Worked
 	}
 	if desired == nil {

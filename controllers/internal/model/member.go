@@ -10,25 +10,6 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/settings"
 )
 
-// Health is what Kubernetes and the member's own answer add up to.
-type Health int
-
-const (
-	// Unborn has never had a pod.
-	Unborn Health = iota
-	// Starting has a pod, but no server has been seen in it.
-	Starting
-	// Up answered as itself in this pass.
-	Up
-	// Unreachable did not answer. That proves nothing: the operator may be the one cut off, and
-	// a server that is full turns it away.
-	Unreachable
-	// Lost gave no sign of life, and Kubernetes doubts it too. It may still run.
-	Lost
-	// Dead did not answer, and Kubernetes says that its process has ended.
-	Dead
-)
-
 // Member is one ValkeyNode, its pod and its server.
 type Member struct {
 	Name  string
@@ -43,25 +24,17 @@ type Member struct {
 	Host string
 	Zone string
 
-	Health Health
-	// Trouble says why it is not up. It is empty for a member that is starting normally.
-	Trouble       string
-	Unschedulable bool
-	Ready         bool
-	Terminating   bool
-	HostSilent    bool
-	// Ended is true if Kubernetes has said that its process has, and not merely that its pod is gone.
-	Ended bool
+	State
+	Trouble      Trouble
+	Displacement Displacement
+	// Ready and HostSilent are what Kubernetes says of its pod and its Node.
+	Ready, HostSilent bool
 	// Budget shares out the memory limit that its pod really has. AskedLimit is the one in the
 	// pod's spec, which is higher while a raise waits for the kubelet.
 	Budget     settings.Budget
 	AskedLimit int64
-	// Evicted says why it has to leave its place though it works, such as a cordoned Node.
-	Evicted string
 	// Outdated is the first difference from the wanted template.
 	Outdated string
-	// LockedOut is true if its server refused the operator's password.
-	LockedOut bool
 
 	// The answers of a member that is up. View may be that of a member which agrees with it.
 	Report     admin.Report
@@ -78,9 +51,6 @@ type Member struct {
 	Line admin.Peer
 	// Slots are those that it claims and no later claim overrules.
 	Slots admin.Slots
-	// Vouched is true if others know it and none suspects it; Failed, if a majority does.
-	Vouched bool
-	Failed  bool
 }
 
 // IsUp reports whether m answered. It is false for nil.
@@ -95,18 +65,8 @@ func (m *Member) Silent() bool { return m.Health == Unreachable || m.Health == L
 // Owns reports whether it owns slots. It is false for nil.
 func (m *Member) Owns() bool { return m != nil && len(m.Slots) > 0 }
 
-// Joining reports whether it has yet to be seen with a copy of its shard.
-func (m *Member) Joining() bool {
-	return m.Node != nil && m.Node.Spec.Lifecycle == v1alpha1.LifecycleJoining
-}
-
-// Leaving reports whether the operator has retired it.
-func (m *Member) Leaving() bool {
-	return m.Node == nil || m.Node.Spec.Lifecycle == v1alpha1.LifecycleLeaving
-}
-
 // Present reports whether it counts towards its shard's size.
-func (m *Member) Present() bool { return m.Health != Dead && !m.Terminating && !m.Leaving() }
+func (m *Member) Present() bool { return m.Health != Dead && m.Stage <= Active }
 
 // Leads reports whether it is its shard's primary.
 func (m *Member) Leads() bool { return m.Shard.Primary == m }
@@ -116,34 +76,16 @@ func (m *Member) Follows(primary *Member) bool {
 	return primary != nil && primary.ID != "" && m.Line.Primary == primary.ID
 }
 
-// Synced reports whether it holds a current copy of its shard: as the primary, or over a live link.
-func (m *Member) Synced() bool {
-	if !m.IsUp() {
-		return false
-	}
-	primary := m.Shard.Primary
-	return primary == m || m.Follows(primary) && m.Report.Replication.LinkUp && !m.Report.Loading && m.Dials(primary.Addr)
-}
+// Synced reports whether it holds a current copy of its shard.
+func (m *Member) Synced() bool { return m.Copy.Synced() }
+
+// Troubled reports whether something keeps it from being up.
+func (m *Member) Troubled() bool { return m.Trouble.Cause != NoTrouble }
 
 // Dials reports whether its replication link points at addr, whoever lives there.
 func (m *Member) Dials(addr netip.AddrPort) bool {
 	host, err := netip.ParseAddr(m.Report.Replication.PrimaryHost)
 	return err == nil && host == addr.Addr()
-}
-
-// HasCopy reports whether it is a replica with data, current or not. A demoted primary
-// has keys before it has ever been linked.
-func (m *Member) HasCopy() bool {
-	link := m.Report.Replication
-	return m.IsUp() && m.Line.Replica && !m.Report.Loading && (link.LinkUp || link.EverLinked || m.Report.Keys > 0)
-}
-
-// Empty reports whether it certainly holds none of its shard's data.
-func (m *Member) Empty() bool {
-	if !m.IsUp() {
-		return m.ID == ""
-	}
-	return len(m.Line.Slots) == 0 && !m.HasCopy() && !m.Report.Loading && m.Report.Keys == 0
 }
 
 // Alone reports whether it has met nobody, and is not about to.
@@ -177,45 +119,4 @@ func (m *Member) Place() string {
 // Founder reports whether it was added to be a primary.
 func (m *Member) Founder() bool {
 	return m.Node != nil && v1alpha1.JoinType(m.Node.Labels[v1alpha1.LabelJoinType]) != v1alpha1.JoinReplica
-}
-
-// Names lists the names of members.
-func Names(members []*Member) []string {
-	names := make([]string, len(members))
-	for i, m := range members {
-		names[i] = m.Name
-	}
-	return names
-}
-
-// Where returns the members for which keep is true.
-func Where(members []*Member, keep func(*Member) bool) []*Member {
-	var kept []*Member
-	for _, m := range members {
-		if keep(m) {
-			kept = append(kept, m)
-		}
-	}
-	return kept
-}
-
-// First returns the first member for which match is true, or nil.
-func First(members []*Member, match func(*Member) bool) *Member {
-	for _, m := range members {
-		if match(m) {
-			return m
-		}
-	}
-	return nil
-}
-
-// Count counts the members for which match is true.
-func Count(members []*Member, match func(*Member) bool) int {
-	count := 0
-	for _, m := range members {
-		if match(m) {
-			count++
-		}
-	}
-	return count
 }

@@ -4,18 +4,19 @@ import "github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 
 // Keys of the timers that more than the planner reads.
 const (
-	// StartPodsTimer keeps why pods could not be created.
-	StartPodsTimer = "start-pods"
-	// MigrationTimer exists while slots may be on the move.
-	MigrationTimer = "move-slots"
 	// DisputeTimer is when members began to disagree on who owns some slots.
 	DisputeTimer = "dispute"
 	// SyncTimers starts the keys of those that count a shard's failed full syncs.
 	SyncTimers = "full-sync"
 )
 
-// NotOurs ends the message about an object that has one of the cluster's names, but another owner.
-const NotOurs = "belongs to something else, and is left alone"
+// Brief is what earlier decisions have left for the observer to know.
+type Brief struct {
+	// Migrating is true while slots may be on the move.
+	Migrating bool
+	// Unborn says why a member has no pod yet.
+	Unborn func(member string) Trouble
+}
 
 // FindTimer returns the cluster's timer with this key, or nil.
 func FindTimer(cluster *v1alpha1.ValkeyCluster, key string) *v1alpha1.Timer {

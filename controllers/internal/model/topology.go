@@ -8,7 +8,7 @@ import (
 )
 
 // NewTopology groups members into shards and settles who owns which slots. It fills in
-// what each member's place in the cluster is: Shard, Line, Slots, Vouched and Failed.
+// what each member's place in the cluster is: Shard, Line, Slots, Repute and Copy.
 func NewTopology(members []*Member) Topology {
 	var t Topology
 	for _, m := range members {
@@ -28,6 +28,9 @@ func NewTopology(members []*Member) Topology {
 	claimants := slices.Concat(members, t.hear(members, views))
 	t.settleSlots(claimants, views)
 	t.choosePrimaries()
+	for _, m := range claimants {
+		m.Copy = copyOf(m)
+	}
 	return t
 }
 
@@ -59,6 +62,16 @@ func (h *hearsay) add(line *admin.Peer) {
 		h.line = *line
 	}
 	h.known = true
+}
+
+func (h *hearsay) repute() Repute {
+	switch {
+	case h.failed:
+		return Failed
+	case h.known && !h.suspected:
+		return Vouched
+	}
+	return Doubted
 }
 
 // newer prefers the later epoch. Within one, a node's slots only leave it, but a line with
@@ -97,7 +110,7 @@ func (t *Topology) hear(members []*Member, views []admin.View) []*Member {
 	}
 	for i, m := range members {
 		h := &entries[i]
-		m.Vouched, m.Failed = h.known && !h.suspected, h.failed
+		m.Repute = h.repute()
 		if !m.IsUp() {
 			m.Line = h.line
 		}
@@ -113,7 +126,7 @@ func (t *Topology) hear(members []*Member, views []admin.View) []*Member {
 		}
 		ghost := &Member{
 			Name: "node " + string(id), Shard: follower.Shard, ID: id, Addr: h.line.Addr, Line: h.line,
-			Health: Unreachable, Trouble: "it has no ValkeyNode", Vouched: !h.suspected, Failed: h.failed,
+			State: State{Health: Unreachable, Stage: Retired, Repute: h.repute()}, Trouble: Trouble{Cause: Unrecorded},
 		}
 		if h.suspected {
 			ghost.Health = Lost
@@ -198,7 +211,7 @@ func (s *Shard) slotlessPrimary(perZone map[string]int, mapped bool) *Member {
 	candidates := Where(s.Members, func(m *Member) bool {
 		// While some slots have no known owner, a sibling may be it, and a newcomer is no copy of that.
 		rival := func(other *Member) bool {
-			return other != m && other.Health != Dead && other.ID != "" && !other.Joining() && !other.Follows(m)
+			return other != m && other.Health != Dead && other.ID != "" && !other.recordedAsJoining() && !other.Follows(m)
 		}
 		return m.IsUp() && m.Present() && !m.Line.Replica && len(m.Line.Slots) == 0 && (mapped || First(s.Members, rival) == nil)
 	})

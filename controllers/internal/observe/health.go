@@ -18,7 +18,7 @@ import (
 func (v *survey) judgeAll(ctx context.Context, hosts *hosts) error {
 	heard := slices.Contains(v.errs, nil)
 	for i, m := range v.s.Members {
-		if err := judge(ctx, m, v.errs[i], hosts, v.s); err != nil {
+		if err := v.judge(ctx, m, v.errs[i], hosts); err != nil {
 			return err
 		}
 		switch {
@@ -26,12 +26,12 @@ func (v *survey) judgeAll(ctx context.Context, hosts *hosts) error {
 		case m.ID == "":
 		// Its pod is gone, but its server has outlived that.
 		case m.Health == model.Dead && m.Pod == nil && signOfLife(v.errs[i]) && v.heardByPeer(m):
-			m.Health, m.Terminating, m.Trouble = model.Unreachable, true, describeSilence(v.errs[i])
+			m.Health, m.Stage, m.Trouble = model.Unreachable, model.StageOf(m.Node, true), unanswered(v.errs[i])
 		case m.Health != model.Lost:
 		case signOfLife(v.errs[i]) && !v.displaced(m):
-			m.Health, m.Trouble = model.Unreachable, describeSilence(v.errs[i])
+			m.Health, m.Trouble = model.Unreachable, unanswered(v.errs[i])
 		case !heard && !m.HostSilent:
-			m.Health, m.Trouble = model.Unreachable, "no member answers while their Nodes run, so the fault may be the operator's"
+			m.Health, m.Trouble = model.Unreachable, model.Trouble{Cause: model.NoAnswer, Detail: "no member answers while their Nodes run, so the fault may be the operator's"}
 		}
 	}
 	return nil
@@ -56,58 +56,63 @@ func (v *survey) displaced(m *model.Member) bool {
 }
 
 // judge sets a member's health, given why it did not answer, if it did not.
-func judge(ctx context.Context, m *model.Member, silence error, hosts *hosts, s *model.Snapshot) error {
-	if silence == nil {
+func (v *survey) judge(ctx context.Context, m *model.Member, silence error, hosts *hosts) error {
+	switch {
+	case silence == nil:
 		m.Health = model.Up
 		// A server that outlives its pod is about to be killed.
-		m.Terminating = m.Terminating || m.Pod == nil || ending(m.Pod, serverStatus(m.Pod)) != ""
-		return nil
-	}
-	if m.Pod == nil {
-		if m.Node.Annotations[v1alpha1.AnnotationPodUID] != "" {
-			m.Health, m.Trouble = model.Dead, "its pod is gone"
-		} else if attempt := model.FindTimer(s.Cluster, model.StartPodsTimer); attempt != nil {
-			m.Trouble = attempt.Error
+		if m.Pod == nil || ended(m.Pod) {
+			m.Stage = model.StageOf(m.Node, true)
 		}
-		return nil
-	}
-	server := serverStatus(m.Pod)
-	if m.Trouble = ending(m.Pod, server); m.Trouble != "" {
-		m.Trouble += lastWords(m, server, s.Keys)
-		m.Health, m.Ended = model.Dead, true
-		return nil
-	}
-	if m.Host == "" {
+	case m.Pod == nil && m.Node.Annotations[v1alpha1.AnnotationPodUID] != "":
+		m.Health, m.Trouble = model.Dead, model.Trouble{Cause: model.PodGone}
+	case m.Pod == nil:
+		m.Health, m.Trouble = model.Unborn, v.brief.Unborn(m.Name)
+	case ended(m.Pod):
+		m.Health, m.Trouble = model.Dead, model.Trouble{Cause: model.Exited, Detail: describeEnd(m.Pod) + lastWords(m, serverStatus(m.Pod), v.s.Keys)}
+	case m.Host == "":
 		m.Health = model.Starting
 		if scheduled := podCondition(m.Pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse {
-			m.Unschedulable, m.Trouble = true, "its pod cannot be scheduled: "+cmp.Or(scheduled.Message, scheduled.Reason)
+			m.Trouble = model.Trouble{Cause: model.Unschedulable, Detail: cmp.Or(scheduled.Message, scheduled.Reason)}
 		}
-		return nil
+	default:
+		host, err := hosts.state(ctx, m.Host)
+		if err != nil {
+			return err
+		}
+		judgePlaced(m, silence, host)
 	}
+	return nil
+}
 
-	host, err := hosts.state(ctx, m.Host)
-	if err != nil {
-		return err
-	}
-	m.HostSilent = host != hostAlive
+// judgePlaced is for a member that did not answer, and whose pod is on a Node.
+func judgePlaced(m *model.Member, silence error, host hostState) {
+	server := serverStatus(m.Pod)
 	started := m.ID != "" || server.State.Running != nil
+	m.HostSilent = host != hostAlive
 	switch {
 	case host == hostGone:
-		m.Health, m.Trouble = model.Dead, "its Node "+m.Host+" is gone"
+		m.Health, m.Trouble = model.Dead, model.Trouble{Cause: model.HostGone, Detail: m.Host}
 	case m.HostSilent && started:
-		m.Health, m.Trouble = model.Lost, "its Node "+m.Host+" is silent"
+		m.Health, m.Trouble = model.Lost, model.Trouble{Cause: model.HostSilent, Detail: m.Host}
 	case m.HostSilent:
-		m.Health, m.Trouble = model.Starting, "its Node "+m.Host+" is silent"
+		m.Health, m.Trouble = model.Starting, model.Trouble{Cause: model.HostSilent, Detail: m.Host}
 	case !started:
 		m.Health, m.Trouble = model.Starting, startProblem(m.Pod)
 	case !server.Ready:
-		m.Health, m.Trouble = model.Lost, "it is not ready, and "+describeSilence(silence)
+		m.Health, m.Trouble = model.Lost, unanswered(silence)
+		m.Trouble.Detail = "it is not ready, and " + m.Trouble.Detail
 	default:
-		m.Health, m.Trouble = model.Unreachable, describeSilence(silence)
+		m.Health, m.Trouble = model.Unreachable, unanswered(silence)
 	}
-	refusal, _ := errors.AsType[admin.Refusal](silence)
-	m.LockedOut = m.Silent() && (errors.Is(silence, admin.ErrAuth) || strings.HasPrefix(string(refusal), "NOPERM"))
-	return nil
+}
+
+func unanswered(err error) model.Trouble {
+	trouble := model.Trouble{Cause: model.NoAnswer, Detail: describeSilence(err)}
+	if refusal, _ := errors.AsType[admin.Refusal](err); errors.Is(err, admin.ErrAuth) || strings.HasPrefix(string(refusal), "NOPERM") {
+		trouble.Cause = model.LockedOut
+	}
+	return trouble
 }
 
 // describeSilence is the same from pass to pass, which the error's own text may not be.

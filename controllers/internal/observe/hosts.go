@@ -79,17 +79,17 @@ func isReady(node *corev1.Node) bool {
 	return true
 }
 
-// maintenance says why members should leave the Node, or nothing.
-func maintenance(node *corev1.Node) string {
+// maintenance says whether members should leave the Node, and why.
+func maintenance(node *corev1.Node) model.Displacement {
 	if node.Spec.Unschedulable {
-		return "its Node " + node.Name + " is cordoned"
+		return model.Displacement{Cause: model.Cordoned, Host: node.Name}
 	}
 	for _, taint := range node.Spec.Taints {
 		if taint.Key == "karpenter.sh/disrupted" || taint.Key == "ToBeDeletedByClusterAutoscaler" {
-			return "its Node " + node.Name + " is tainted " + taint.Key
+			return model.Displacement{Cause: model.Tainted, Host: node.Name, Taint: taint.Key}
 		}
 	}
-	return ""
+	return model.Displacement{}
 }
 
 // placementMatters reports whether a decision could depend on which zones work. A cluster at rest
@@ -139,7 +139,7 @@ func (h *hosts) findZones(ctx context.Context, s *model.Snapshot, leases bool) e
 
 // takes reports whether a pod of the template could run on the Node, capacity aside.
 func takes(node *corev1.Node, template *v1alpha1.MemberTemplate) bool {
-	if !isReady(node) || maintenance(node) != "" {
+	if !isReady(node) || maintenance(node).Cause != model.MayStay {
 		return false
 	}
 	if placement := template.Placement; placement != nil {

@@ -27,13 +27,13 @@ func newMembers(ctx context.Context, objects *Objects, wish *model.Wish, hosts *
 	for i, node := range objects.Nodes {
 		m := &storage[i]
 		members[i] = m
-		m.Name, m.Node = node.Name, node
+		m.Name, m.Node, m.Stage = node.Name, node, model.StageOf(node, false)
 		m.Serial, _ = strconv.ParseInt(node.Annotations[v1alpha1.AnnotationSerial], 10, 64)
 		m.ID = admin.NodeID(node.Annotations[v1alpha1.AnnotationNodeID])
 		m.Host, m.Zone = node.Annotations[v1alpha1.AnnotationHost], node.Labels[v1alpha1.LabelZone]
 		address := node.Annotations[v1alpha1.AnnotationAddress]
 		if pod := objects.Pods[node.Name]; pod != nil && isPodOf(pod, node) {
-			m.Pod, m.Host, m.Terminating = pod, pod.Spec.NodeName, pod.DeletionTimestamp != nil
+			m.Pod, m.Host, m.Stage = pod, pod.Spec.NodeName, model.StageOf(node, pod.DeletionTimestamp != nil)
 			m.Ready = podCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue
 			address = cmp.Or(pod.Status.PodIP, address)
 		}
@@ -45,14 +45,14 @@ func newMembers(ctx context.Context, objects *Objects, wish *model.Wish, hosts *
 		}
 		takeLimit(m, wish)
 		if node.DeletionTimestamp != nil {
-			m.Evicted = "its ValkeyNode was deleted"
+			m.Displacement.Cause = model.RecordDeleted
 		}
 		host, err := hosts.find(ctx, m.Host)
 		if err != nil {
 			return nil, err
 		}
 		if host != nil {
-			m.Zone, m.Evicted = host.Labels[corev1.LabelTopologyZone], cmp.Or(m.Evicted, maintenance(host))
+			m.Zone, m.Displacement = host.Labels[corev1.LabelTopologyZone], cmp.Or(m.Displacement, maintenance(host))
 			m.HostSilent = !isReady(host)
 		}
 	}
@@ -78,22 +78,23 @@ func serverStatus(pod *corev1.Pod) *corev1.ContainerStatus {
 	return &noStatus
 }
 
-// ending says how the server ended, or nothing if Kubernetes does not say that it has.
-func ending(pod *corev1.Pod, server *corev1.ContainerStatus) string {
-	if end := server.State.Terminated; end != nil {
+// ended reports whether Kubernetes says that the pod's server has ended.
+func ended(pod *corev1.Pod) bool {
+	return serverStatus(pod).State.Terminated != nil || pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded
+}
+
+func describeEnd(pod *corev1.Pod) string {
+	if end := serverStatus(pod).State.Terminated; end != nil {
 		text := fmt.Sprintf("its server exited with code %d", end.ExitCode)
 		if end.Reason == "OOMKilled" {
 			text += " (OOMKilled)"
 		}
 		return text
 	}
-	if pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded {
-		return "its pod has ended: " + cmp.Or(pod.Status.Message, pod.Status.Reason, string(pod.Status.Phase))
-	}
-	return ""
+	return "its pod has ended: " + cmp.Or(pod.Status.Message, pod.Status.Reason, string(pod.Status.Phase))
 }
 
-func startProblem(pod *corev1.Pod) string {
+func startProblem(pod *corev1.Pod) model.Trouble {
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		waiting := status.State.Waiting
 		if waiting == nil || waiting.Reason == "" || waiting.Reason == "ContainerCreating" || waiting.Reason == "PodInitializing" {
@@ -101,11 +102,11 @@ func startProblem(pod *corev1.Pod) string {
 		}
 		// The kubelet alternates between these two while a pull keeps failing.
 		if waiting.Reason == "ErrImagePull" || waiting.Reason == "ImagePullBackOff" {
-			return "image " + imageOf(pod, status.Name) + " will not pull (ErrImagePull)"
+			return model.Trouble{Cause: model.CannotStart, Detail: "image " + imageOf(pod, status.Name) + " will not pull (ErrImagePull)"}
 		}
-		return "container " + status.Name + " cannot start: " + strings.TrimSpace(waiting.Reason+" "+waiting.Message)
+		return model.Trouble{Cause: model.CannotStart, Detail: "container " + status.Name + " cannot start: " + strings.TrimSpace(waiting.Reason+" "+waiting.Message)}
 	}
-	return ""
+	return model.Trouble{}
 }
 
 func imageOf(pod *corev1.Pod, container string) string {

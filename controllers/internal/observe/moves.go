@@ -21,7 +21,7 @@ func (v *survey) prepareMoves(ctx context.Context, memo *Memo, thorough bool) {
 		slots, even := m.Slots.Count(), admin.SlotCount/s.ShardCount
 		uneven = uneven || slots < even || slots > even+1 || !m.Leads()
 	}
-	if !uneven || s.Hold != "" || !s.Served() {
+	if !uneven || s.Hold.InForce() || !s.Served() {
 		memo.weighed = nil
 		return
 	}

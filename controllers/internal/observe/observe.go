@@ -29,6 +29,8 @@ type Observer struct {
 	Uptime        func() time.Duration
 	FanOut        func(n int, do func(i int))
 	DefaultSpread v1alpha1.ZoneSpread
+	// Brief is the planner's to supply, since only it can read its records.
+	Brief func(*v1alpha1.ValkeyCluster) model.Brief
 
 	leases leases
 }
@@ -99,11 +101,11 @@ func (o *Observer) look(ctx context.Context, objects *Objects, wish *model.Wish,
 		survey.askEnough(ctx)
 	}
 	s.Now, memo.hung = o.Now(), survey.stillHung()
-	ended := o.Uptime()
+	finished := o.Uptime()
 	if err := survey.judgeAll(ctx, hosts); err != nil {
 		return nil, err
 	}
-	s.Watch = memo.vigil.looked(s.Now, began, ended)
+	s.Watch = memo.vigil.looked(s.Now, began, finished)
 	s.Topology = model.NewTopology(s.Members)
 	s.Intent = model.NewIntent(s)
 	survey.prepareMoves(ctx, memo, thorough)

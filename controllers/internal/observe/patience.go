@@ -29,9 +29,9 @@ type hung map[string]time.Time
 func (v *survey) patience(m *model.Member) time.Duration {
 	since, silent := v.hung[m.Name]
 	switch {
-	case m.Pod == nil && m.Leaving() || exited(m):
+	case m.Pod == nil && m.Stage.Retired() || exited(m):
 		return lastWord
-	case m.Leaving() && m.Terminating, silent && v.began.Sub(since).Abs() < fullWaitEvery, !silent && v.hurried:
+	case m.Stage == model.Leaving, silent && v.began.Sub(since).Abs() < fullWaitEvery, !silent && v.hurried:
 		return shortWait
 	}
 	return 0

@@ -46,7 +46,7 @@ func (v *survey) findStrays(ctx context.Context, objects *Objects) {
 func (v *survey) fateOf(ctx context.Context, node *v1alpha1.ValkeyNode, pod *corev1.Pod) (fate model.Fate, doubt string) {
 	if node == nil {
 		madeAs := pod.Annotations[v1alpha1.AnnotationPodUID]
-		if madeAs != "" && madeAs != string(pod.UID) || ending(pod, serverStatus(pod)) != "" {
+		if madeAs != "" && madeAs != string(pod.UID) || ended(pod) {
 			return model.Defunct, ""
 		}
 		return model.Unproven, "it has no ValkeyNode"
@@ -59,7 +59,7 @@ func (v *survey) fateOf(ctx context.Context, node *v1alpha1.ValkeyNode, pod *cor
 	if model.First(up, func(m *model.Member) bool { return m.View.Find(id) != nil }) != nil {
 		return model.Proven, ""
 	}
-	if ending(pod, serverStatus(pod)) != "" {
+	if ended(pod) {
 		return model.Defunct, ""
 	}
 	ip, err := netip.ParseAddr(pod.Status.PodIP)

@@ -25,6 +25,7 @@ type survey struct {
 	s     *model.Snapshot
 	errs  []error
 	hung  hung
+	brief model.Brief
 	began time.Time
 	// hurried is true of a glance at a cluster with a dead primary. Others may have died with it,
 	// and the cache may not know yet.
@@ -32,7 +33,7 @@ type survey struct {
 }
 
 func newSurvey(o *Observer, s *model.Snapshot, hung hung) *survey {
-	v := &survey{Observer: o, s: s, hung: hung, began: o.Now(), errs: make([]error, len(s.Members))}
+	v := &survey{Observer: o, s: s, hung: hung, brief: o.Brief(s.Cluster), began: o.Now(), errs: make([]error, len(s.Members))}
 	for i, m := range s.Members {
 		if !v.dialable() || !m.Addr.IsValid() {
 			v.errs[i] = errNotAsked
@@ -98,7 +99,7 @@ func (v *survey) askEnough(ctx context.Context) {
 		}
 		return m.View == nil
 	}, view)
-	if model.FindTimer(v.s.Cluster, model.MigrationTimer) != nil {
+	if v.brief.Migrating {
 		v.each(everyone, func(m *model.Member) error { return v.migrations(ctx, m) })
 	}
 }

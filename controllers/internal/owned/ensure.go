@@ -4,7 +4,6 @@ package owned
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -51,7 +50,7 @@ func EnsureConf(ctx context.Context, api kube.API, node *v1alpha1.ValkeyNode) er
 
 // Foreign is the error for an object that has one of the cluster's names, but another owner.
 func Foreign(object client.Object) error {
-	return fmt.Errorf("%s %s %s", kube.KindOf(object), object.GetName(), model.NotOurs)
+	return model.NameTaken{Kind: string(kube.KindOf(object)), Name: object.GetName()}
 }
 
 // Mended returns a corrected copy of have, or nil if it is right.

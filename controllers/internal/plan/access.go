@@ -3,7 +3,6 @@ package plan
 import (
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
@@ -36,9 +35,9 @@ func (p *planner) tryACL() {
 		return
 	}
 	slices.Sort(versions)
-	tried := p.attempts(p.rule, fingerprint(append(versions, wish.UserLines)...))
+	tried := p.resume(p.rule, fingerprint(append(versions, wish.UserLines)...))
 	switch {
-	case strings.Contains(tried.Error, "ACL SETUSER"):
+	case tried.Cause == v1alpha1.CauseRuleRefused:
 		p.decision.ACLRefusal = tried.Error
 	case p.due(tried, betweenLoads):
 		p.act(Step{
@@ -46,7 +45,7 @@ func (p *planner) tryACL() {
 			Reason: "the users have changed, and are tried on " + names(testers),
 		})
 	default:
-		p.await("the new users have yet to be tried on a member")
+		p.wait("the new users have yet to be tried on a member")
 	}
 }
 
@@ -55,9 +54,9 @@ func (p *planner) load(members []*model.Member, revision, what string, action fu
 	if len(members) == 0 {
 		return
 	}
-	tried := p.attempts(p.rule, revision)
+	tried := p.resume(p.rule, revision)
 	if !p.lasted(p.rule+"/file", revision, fileDelay) || !p.due(tried, betweenLoads) {
-		p.await("%s must load %s", names(members), what)
+		p.wait("%s must load %s", names(members), what)
 		return
 	}
 	p.act(Step{
@@ -66,14 +65,14 @@ func (p *planner) load(members []*model.Member, revision, what string, action fu
 	})
 }
 
-func (p *planner) aclRevision() string { return p.Keys.ACL.Revision[:12] }
+func (f *facts) aclRevision() string { return f.Keys.ACL.Revision[:12] }
 
 // loadACL brings members to the current ACL file, which also undoes changes by hand.
 func (p *planner) loadACL() {
 	if p.Keys.ACL.Text == "" {
 		return
 	}
-	behind := model.Where(p.Members, func(m *model.Member) bool { return m.IsUp() && !m.Terminating && !p.HoldsACL(m) })
+	behind := model.Where(p.Members, func(m *model.Member) bool { return m.IsUp() && !m.Stage.Stopping() && !p.HoldsACL(m) })
 	p.load(behind, p.aclRevision(), "the current ACL", func(attempt int32) Action { return LoadACL{attempt} })
 }
 
@@ -82,7 +81,7 @@ func (p *planner) regainAccess() {
 	if p.Keys.ACL.Text == "" {
 		return
 	}
-	locked := model.Where(p.Members, func(m *model.Member) bool { return m.LockedOut && !m.Terminating })
+	locked := model.Where(p.Members, func(m *model.Member) bool { return m.Trouble.Cause == model.LockedOut && !m.Stage.Stopping() })
 	p.load(locked, p.aclRevision(), "the operator's password", func(attempt int32) Action { return RegainAccess{attempt} })
 }
 
@@ -94,7 +93,7 @@ func (p *planner) reloadTLS() {
 	}
 	file := keyring.CAFile(tls.Revision)
 	behind := model.Where(p.Members, func(m *model.Member) bool {
-		return m.IsUp() && !m.Terminating && (!m.ServesCertificate || path.Base(m.Report.Settings[admin.CAFile]) != file)
+		return m.IsUp() && !m.Stage.Stopping() && (!m.ServesCertificate || path.Base(m.Report.Settings[admin.CAFile]) != file)
 	})
 	p.load(behind, tls.Revision, "the current certificate", func(attempt int32) Action { return ReloadTLS{attempt} })
 }
@@ -105,8 +104,8 @@ func (p *planner) adoptTLS() {
 	if tls.Next == nil || !tls.InForce() {
 		return
 	}
-	if !p.AllRunning(func(m *model.Member) bool { return m.ServesCertificate || m.Terminating }) {
-		p.await("the renewed TLS Secret waits until every member serves the last one")
+	if !p.AllRunning(func(m *model.Member) bool { return m.ServesCertificate || m.Stage.Stopping() }) {
+		p.wait("the renewed TLS Secret waits until every member serves the last one")
 		return
 	}
 	p.act(Step{Action: AdoptTLS{}, Reason: "Secret " + p.Cluster.Spec.TLS.SecretRef + " has changed, and the members will trust it"})
@@ -121,12 +120,12 @@ func (p *planner) rotateCredentials() {
 	settled := !p.Keys.Rotating()
 	if !settled {
 		switched := func(m *model.Member) bool {
-			return p.HoldsACL(m) && (!admitted(m) || m.Report.Settings[admin.PrimaryAuth] == p.Keys.Replication.Wanted)
+			return p.HoldsACL(m) && (!prepared(m) || m.Report.Settings[admin.PrimaryAuth] == p.Keys.Replication.Wanted)
 		}
 		if p.AllRunning(switched) {
 			p.act(Step{Action: FinishRotation{}, Reason: "every member has the new system passwords, so the old ones go"})
 		} else {
-			p.await("the system passwords are being rotated")
+			p.wait("the system passwords are being rotated")
 		}
 	}
 
@@ -146,6 +145,6 @@ func (p *planner) rotateCredentials() {
 	case p.AllRunning(p.HoldsACL):
 		status.Phase, status.Message = v1alpha1.RequestDone, "the system passwords were rotated"
 	default:
-		p.await("the old system passwords are being dropped")
+		p.wait("the old system passwords are being dropped")
 	}
 }

@@ -27,7 +27,7 @@ func BenchmarkNext(b *testing.B) {
 	}{
 		{"rest", "", func(*model.Snapshot) {}},
 		{"failover", "promote-replica", func(s *model.Snapshot) {
-			s.Members[0].Health, s.Members[0].Trouble = model.Dead, "its pod is gone"
+			s.Members[0].Health, s.Members[0].Trouble = model.Dead, model.Trouble{Cause: model.PodGone}
 			s.Members[1].Report.Replication.LinkUp = false
 		}},
 		{"roll", "roll", func(s *model.Snapshot) {
@@ -84,7 +84,7 @@ func wideSnapshot(shards int) *model.Snapshot {
 		m := &model.Member{
 			Name: fmt.Sprintf("wide-%d", i), Serial: int64(i), ID: line.ID, Addr: line.Addr, View: view,
 			Node: &v1alpha1.ValkeyNode{Spec: v1alpha1.ValkeyNodeSpec{ShardIndex: int32(shard), MemberTemplate: *template, Lifecycle: v1alpha1.LifecycleActive}},
-			Pod:  &corev1.Pod{}, Host: fmt.Sprintf("node-%d", i), Zone: wideZones[(shard+i%2)%len(wideZones)], Health: model.Up, Ready: true,
+			Pod:  &corev1.Pod{}, Host: fmt.Sprintf("node-%d", i), Zone: wideZones[(shard+i%2)%len(wideZones)], State: model.State{Health: model.Up, Stage: model.Active}, Ready: true,
 		}
 		m.Report = admin.Report{
 			ID: m.ID, Version: "9.1.0", ACL: admin.ACLState{Revision: s.Keys.ACL.Revision, Users: 1},

@@ -16,29 +16,29 @@ func (p *planner) assignSlots() {
 	if p.Seeded {
 		return
 	}
-	shards := slices.DeleteFunc(slices.Clone(p.rosters), func(r *roster) bool { return !r.wanted })
+	shards := slices.DeleteFunc(slices.Clone(p.rosters), func(r *roster) bool { return r.fate != staying })
 	if len(shards) < p.ShardCount {
 		return
 	}
 	for _, r := range shards {
-		down := model.First(r.present, func(m *model.Member) bool { return !m.IsUp() || !admitted(m) })
+		down := model.First(r.present, func(m *model.Member) bool { return !m.IsUp() || !prepared(m) })
 		if r.Primary == nil || down != nil && (len(p.Owners) == 0 || down.Started()) || len(p.Owners) == 0 && len(r.present) != p.Size() {
 			return
 		}
 	}
 
-	var heirs []*model.Member
+	var primaries []*model.Member
 	var shares []admin.Slots
 	for i, r := range shards {
 		share := p.Unowned.Intersect(evenShare(i, len(shards)))
 		if len(share) > 0 && r.Primary.IsUp() {
-			heirs, shares = append(heirs, r.Primary), append(shares, share)
+			primaries, shares = append(primaries, r.Primary), append(shares, share)
 		}
 	}
-	if len(heirs) > 0 {
+	if len(primaries) > 0 {
 		p.act(Step{
-			Action: AssignSlots{shares}, Members: heirs,
-			Reason: fmt.Sprintf("every member runs, so %s go to %s", count(p.Unowned.Count(), "slot"), names(heirs)),
+			Action: AssignSlots{shares}, Members: primaries,
+			Reason: fmt.Sprintf("every member runs, so %s go to %s", count(p.Unowned.Count(), "slot"), names(primaries)),
 		})
 	}
 }

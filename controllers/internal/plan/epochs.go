@@ -35,6 +35,6 @@ func (e epochs) settled(m *model.Member) bool {
 // mayCollide reports whether two newcomers that met now could take the epoch of a migration's
 // source. They both have epoch 0, and would count up from there; once either has met an older
 // member, it counts from the highest.
-func (p *planner) mayCollide(a, b *model.Member) bool {
-	return a.Report.Cluster.CurrentEpoch == 0 && b.Report.Cluster.CurrentEpoch == 0 && len(p.reshape.jobs) > 0
+func (f *facts) mayCollide(a, b *model.Member) bool {
+	return a.Report.Cluster.CurrentEpoch == 0 && b.Report.Cluster.CurrentEpoch == 0 && len(f.reshape.jobs) > 0
 }

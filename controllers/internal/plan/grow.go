@@ -13,7 +13,7 @@ var betweenRaises = backoff{first: 5 * time.Second, most: 5 * time.Minute}
 // growPrimaries gives a primary that has to fork the memory that its successor is to have. For a
 // shard that cannot sync, no roll could.
 func (p *planner) growPrimaries() {
-	if p.Desired == nil || p.Hold != "" {
+	if p.Desired == nil || !p.budget.allows(plannedChange) {
 		return
 	}
 	var b batch
@@ -29,7 +29,7 @@ func (p *planner) growPrimaries() {
 		if !forks || !tight {
 			continue
 		}
-		if tried := p.attempts(shardKey("grow", r.Index), m.Name); p.due(tried, betweenRaises) {
+		if tried := p.resume(shardKey("grow", r.Index), m.Name); p.due(tried, betweenRaises) {
 			b.add(m, fmt.Sprintf("%s has to fork, so its memory is raised in place from %s to %s", m.Name, size(m.AskedLimit), size(limit)), p.another(tried))
 		}
 	}

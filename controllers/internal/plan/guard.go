@@ -21,7 +21,8 @@ func (p *planner) guardMemory() {
 			p.decision.Vigilant = true
 		}
 		if len(s.takers) > 0 && primary.Report.Fork.Snapshot {
-			if why := p.overflow(primary); why != "" {
+			if age := p.timeFork(primary); primary.Overflows(age) {
+				why := describePeak(primary, age)
 				failure := p.another(s.record)
 				failure.Subject, failure.Error = syncSubject(r, len(s.takers)), why
 				stopped.add(primary, fmt.Sprintf("shard %d: the sync from %s is stopped: %s", r.Index, primary.Name, why), failure)
@@ -57,13 +58,19 @@ func (p *planner) guardMigrations() {
 			continue
 		}
 		p.decision.Vigilant = p.decision.Vigilant || j.source.Budget.Limit > 0
-		pressed, why := j.source, p.overflow(j.source)
-		// Where maxmemory leaves no room, nothing else stops an import.
-		if why == "" && j.target.IsUp() && j.target.Overflows(0) && !j.target.Fits(0) {
-			pressed, why = j.target, describePeak(j.target, 0)
+		var pressed *model.Member
+		var age time.Duration
+		if fork := j.source.Report.Fork; fork.Snapshot || fork.Export {
+			if forked := p.timeFork(j.source); j.source.Overflows(forked) {
+				pressed, age = j.source, forked
+			}
 		}
-		if why != "" {
-			tried := p.migrationAttempts()
+		// Where maxmemory leaves no room, nothing else stops an import.
+		if pressed == nil && j.target.IsUp() && j.target.Overflows(0) && !j.target.Fits(0) {
+			pressed = j.target
+		}
+		if pressed != nil {
+			tried, why := p.migrationAttempts(), describePeak(pressed, age)
 			tried.Time, tried.Attempts = p.stamp(), max(tried.Attempts, 1)
 			tried.Error = fmt.Sprintf("it was stopped for the sake of %s: %s; %s", pressed.Name, why, memoryRemedy)
 			cancelled.add(j.source, fmt.Sprintf("the migration of slots %s is stopped for the sake of %s: %s", j.Slots, pressed.Name, why), tried)
@@ -76,18 +83,13 @@ func (p *planner) guardMigrations() {
 	}
 }
 
-// overflow says how the member's fork is about to take it over its limit, or nothing.
-func (p *planner) overflow(m *model.Member) string {
-	fork := m.Report.Fork
-	if m.Budget.Limit == 0 || !fork.Snapshot && !fork.Export {
-		return ""
+// timeFork returns for how long the member's fork has run, if its memory is limited. The server's
+// own count is in whole seconds, and it keeps none for an export.
+func (p *planner) timeFork(m *model.Member) time.Duration {
+	if m.Budget.Limit == 0 {
+		return 0
 	}
-	// The server's own count is in whole seconds, and it keeps none for an export.
-	age := max(p.Now.Sub(p.firstSeen("fork/"+m.Name, "")), fork.Age-time.Second, fork.CopiedAge)
-	if !m.Overflows(age) {
-		return ""
-	}
-	return describePeak(m, age)
+	return max(p.Now.Sub(p.firstSeen("fork/"+m.Name, "")), m.Report.Fork.Age-time.Second, m.Report.Fork.CopiedAge)
 }
 
 func describePeak(m *model.Member, age time.Duration) string {

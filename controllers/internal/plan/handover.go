@@ -27,13 +27,13 @@ var (
 func handOverKey(shard *model.Shard) string { return shardKey("hand-over", shard.Index) }
 
 // handingOver reports whether a coordinated failover of the shard may be under way.
-func (p *planner) handingOver(shard *model.Shard) bool {
-	primary := shard.Primary
-	if primary == nil {
-		return false
-	}
-	asked := model.FindTimer(p.Cluster, handOverKey(shard))
-	return primary.Report.WritesPaused || asked != nil && asked.Subject == primary.Name && p.within(asked.Key, handOverTime)
+func (f *facts) handingOver(shard *model.Shard) bool {
+	return shard.Primary != nil && shard.Primary.Report.WritesPaused || f.askedToHandOver(shard)
+}
+
+func (f *facts) askedToHandOver(shard *model.Shard) bool {
+	asked := f.record(handOverKey(shard))
+	return shard.Primary != nil && asked.Subject == shard.Primary.Name && f.within(asked.Key, handOverTime)
 }
 
 // handOver moves a primary's shard to a replica, with no write lost.
@@ -45,72 +45,75 @@ func (p *planner) handOver(primary *model.Member, why string) {
 
 func (p *planner) addHandOver(b *batch, primary *model.Member, why string, pace backoff) {
 	shard := primary.Shard
-	tried := p.attempts(handOverKey(shard), primary.Name)
-	heir := p.heirTo(primary)
-	if heir == nil {
-		p.await("shard %d: %s has no synced replica to hand over to", shard.Index, primary.Name)
-	} else if obstacle := p.obstacle(primary, heir); obstacle != "" {
-		p.wait("shard %d cannot be handed to %s yet: %s", shard.Index, heir.Name, obstacle)
+	tried := p.resume(handOverKey(shard), primary.Name)
+	replica := p.nextPrimary(primary)
+	if replica == nil {
+		p.wait("shard %d: %s has no synced replica to hand over to", shard.Index, primary.Name)
+	} else if obstacle := p.handOverObstacle(primary, replica); obstacle != nil {
+		p.pause(obstacle)
 	} else if !p.due(tried, pace) {
-		p.wait("shard %d is being handed to %s", shard.Index, heir.Name)
+		p.poll("shard %d is being handed to %s", shard.Index, replica.Name)
 	} else {
-		b.add(heir, fmt.Sprintf("shard %d passes from %s to %s: %s", shard.Index, primary.Name, heir.Name, why), p.another(tried))
+		b.add(replica, fmt.Sprintf("shard %d passes from %s to %s: %s", shard.Index, primary.Name, replica.Name, why), p.another(tried))
 	}
 }
 
-// heirTo picks the replica to promote: one that is staying, in the zone with the fewest primaries.
-func (p *planner) heirTo(primary *model.Member) *model.Member {
+// nextPrimary picks the replica to promote: one that is staying, in the zone with the fewest primaries.
+func (f *facts) nextPrimary(primary *model.Member) *model.Member {
 	shard := primary.Shard
 	able := model.Where(shard.Members, func(m *model.Member) bool {
-		return m != primary && m.Present() && m.Synced() && !m.HostSilent && !m.Failed
+		return m != primary && m.Present() && m.Synced() && !m.HostSilent && m.Repute != model.Failed
 	})
 	if len(able) == 0 {
 		return nil
 	}
 	return slices.MinFunc(able, func(a, b *model.Member) int {
 		return cmp.Or(
-			cmp.Compare(p.causeOf(b), p.causeOf(a)),
-			cmp.Compare(p.primariesIn(a.Zone, shard), p.primariesIn(b.Zone, shard)),
+			cmp.Compare(f.causeOf(b), f.causeOf(a)),
+			cmp.Compare(f.primariesIn(a.Zone, shard), f.primariesIn(b.Zone, shard)),
 			model.Prefer(a.Zone == primary.Zone, b.Zone == primary.Zone),
 		)
 	})
 }
 
-// obstacle says why a coordinated failover would lose writes, or block them and then do nothing.
-func (p *planner) obstacle(primary, heir *model.Member) string {
-	listsHeir := func(viewer *model.Member) bool {
-		line := viewer.View.Find(heir.ID)
+// handOverObstacle says why a coordinated failover would lose writes, or block them and then do nothing.
+func (f *facts) handOverObstacle(primary, replica *model.Member) *pause {
+	notYet := func(why string) *pause {
+		return byPolling.because("shard %d cannot be handed to %s yet: %s", primary.Shard.Index, replica.Name, why)
+	}
+	listsReplica := func(viewer *model.Member) bool {
+		line := viewer.View.Find(replica.ID)
 		return line != nil && line.Primary == primary.ID
 	}
 	votes := func(voter *model.Member) bool {
-		return heir.Knows(voter) && !heir.Suspects(voter) && (voter.IsUp() && listsHeir(voter) || voter.Silent() && voter.Vouched)
+		return replica.Knows(voter) && !replica.Suspects(voter) && (voter.IsUp() && listsReplica(voter) || voter.Silent() && voter.Repute == model.Vouched)
 	}
 	unaware := func(m *model.Member) bool {
-		return m.IsUp() && (m == primary || m.Present() && m.Synced() && primary.Present()) && !listsHeir(m)
+		return m.IsUp() && (m == primary || m.Present() && m.Synced() && primary.Present()) && !listsReplica(m)
 	}
-	heirsIdea := heir.View.Find(primary.ID)
+	itsIdea := replica.View.Find(primary.ID)
 	switch {
-	case p.migrating(primary.Shard):
-		return "its slots are on the move"
+	case f.migrating(primary.Shard):
+		return f.untilEcho(notYet("its slots are on the move"))
 	case primary.Report.WritesPaused:
-		return "its writes are paused"
-	case primary.IsUp() && primary.Report.Replication.Offset-heir.Report.Replication.Offset > mostLag:
-		return "it is catching up"
-	case heirsIdea == nil || !heirsIdea.Slots.Equal(primary.Slots):
-		return "it does not know the shard's slots yet"
-	case model.First(primary.Shard.Members, unaware) != nil || !p.majority(votes):
-		return "too few primaries know it as a replica"
-	case hasName(heir) && !heir.Ready && primary.Present():
-		return "its name does not resolve yet"
+		return notYet("its writes are paused")
+	case primary.IsUp() && primary.Report.Replication.Offset-replica.Report.Replication.Offset > mostLag:
+		return notYet("it is catching up")
+	case itsIdea == nil || !itsIdea.Slots.Equal(primary.Slots):
+		return notYet("it does not know the shard's slots yet")
+	case model.First(primary.Shard.Members, unaware) != nil || !f.majority(votes):
+		return notYet("too few primaries know it as a replica")
+	case hasName(replica) && !replica.Ready && primary.Present():
+		return notYet("its name does not resolve yet")
 	}
-	return ""
+	return nil
 }
 
 // rescuePrimaries hands shards over while their primaries still run, when those are about to stop.
 func (p *planner) rescuePrimaries() {
 	var handed, cancelled batch
 	for _, primary := range p.Owners {
-		running := primary.IsUp() || primary.Health == model.Unreachable && primary.Vouched
+		running := primary.IsUp() || primary.Health == model.Unreachable && primary.Repute == model.Vouched
 		if primary.Present() || !running || !primary.Leads() {
 			continue
 		}
@@ -145,7 +148,7 @@ func (p *planner) requestedFailover() {
 	case err != nil || token == "":
 		request.Phase, request.Message = v1alpha1.RequestRefused, `the value must be "<shard>/<token>"`
 	case !p.Seeded || i >= 0 && !p.rosters[i].Primary.IsUp():
-		p.await("the requested failover waits for shard %d to have a primary", index)
+		p.wait("the requested failover waits for shard %d to have a primary", index)
 	case i < 0:
 		request.Phase, request.Message = v1alpha1.RequestRefused, fmt.Sprintf("there is no shard %d", index)
 	case request.Member != "" && request.Member != p.rosters[i].Primary.Name:

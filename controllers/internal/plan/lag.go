@@ -19,7 +19,7 @@ const farBehind = 5 * time.Second
 func (p *planner) trackLag() {
 	for _, m := range p.Members {
 		link, primary := m.Report.Replication, m.Shard.Primary
-		if primary.IsUp() && primary != m && m.HasCopy() && m.Follows(primary) {
+		if primary.IsUp() && primary != m && m.Copy.Promotable() && m.Follows(primary) {
 			p.noteLag(m, primary)
 			continue
 		}
@@ -28,7 +28,7 @@ func (p *planner) trackLag() {
 			continue
 		}
 		if !m.IsUp() || !m.Owns() {
-			p.recall(lagKey(m))
+			p.keep(lagKey(m))
 			continue
 		}
 		if due, _ := strconv.ParseInt(model.FindTimer(p.Cluster, lagKey(m)).Subject, 10, 64); link.PromotedAt > 0 && link.PromotedAt < due {
@@ -51,7 +51,7 @@ func (p *planner) noteLag(m, primary *model.Member) {
 	// An offset stands until it is reached or far outgrown, so that status is not written on every pass.
 	if stored := model.FindTimer(p.Cluster, lagKey(m)); stored != nil {
 		if noted, _ := strconv.ParseInt(stored.Subject, 10, 64); noted > link.Offset && noted <= due && due-noted < 4*(noted-link.Offset) {
-			p.recall(stored.Key)
+			p.keep(stored.Key)
 			return
 		}
 	}

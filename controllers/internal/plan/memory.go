@@ -51,25 +51,25 @@ func shortages(moves []Move) []shortage {
 }
 
 // smallerAfterRoll returns the capacity that the primary is being rolled down to, or 0.
-func (p *planner) smallerAfterRoll(primary *model.Member) int64 {
-	if primary.Outdated == "" || p.Hold != "" || !primary.IsUp() {
+func (f *facts) smallerAfterRoll(primary *model.Member) int64 {
+	if primary.Outdated == "" || !f.budget.allows(plannedChange) || !primary.IsUp() {
 		return 0
 	}
 	var injected int64
 	if primary.Template().Memory == "" {
 		injected = primary.Budget.Limit
 	}
-	now, next := primary.Budget.Capacity(), model.BudgetOf(p.Desired.Template, injected).Capacity()
+	now, next := primary.Budget.Capacity(), model.BudgetOf(f.Desired.Template, injected).Capacity()
 	if now != 0 && next >= now {
 		return 0
 	}
 	return next
 }
 
-func (p *planner) rollShortages(primaries []*model.Member) []shortage {
+func (f *facts) rollShortages(primaries []*model.Member) []shortage {
 	var all []shortage
 	for _, m := range primaries {
-		if capacity := p.smallerAfterRoll(m); capacity > 0 && m.Report.Memory.Used > model.Usable(capacity) {
+		if capacity := f.smallerAfterRoll(m); capacity > 0 && m.Report.Memory.Used > model.Usable(capacity) {
 			all = append(all, shortage{holder: m, capacity: capacity})
 		}
 	}
@@ -77,25 +77,25 @@ func (p *planner) rollShortages(primaries []*model.Member) []shortage {
 }
 
 // roomToRoll reports whether the data of the primary, or of all if it is nil, fits its successor.
-func (p *planner) roomToRoll(primary *model.Member) bool {
+func (f *facts) roomToRoll(primary *model.Member) bool {
 	if primary != nil {
-		return len(p.rollShortages([]*model.Member{primary})) == 0
+		return len(f.rollShortages([]*model.Member{primary})) == 0
 	}
-	return len(p.rollShortages(p.Owners)) == 0
+	return len(f.rollShortages(f.Owners)) == 0
 }
 
-func (p *planner) mayEvict() bool {
-	return p.Hold == "" && p.Cluster.Annotations[v1alpha1.AnnotationAllowEviction] == "true"
+func (f *facts) mayEvict() bool {
+	return f.budget.allows(plannedChange) && f.Cluster.Annotations[v1alpha1.AnnotationAllowEviction] == "true"
 }
 
 // shrinking reports whether a lowered maxmemory has to stay, lest the cache fill up again.
-func (p *planner) shrinking(m *model.Member) bool {
-	return p.mayEvict() && m.Owns() && (len(p.reshape.moves) > 0 || p.smallerAfterRoll(m) > 0)
+func (f *facts) shrinking(m *model.Member) bool {
+	return f.mayEvict() && m.Owns() && (len(f.reshape.moves) > 0 || f.smallerAfterRoll(m) > 0)
 }
 
 // makeRoom says what does not fit and, where eviction is allowed, lowers maxmemory until it does.
 func (p *planner) makeRoom() {
-	if p.Hold != "" || len(p.reshape.jobs) > 0 {
+	if !p.budget.allows(plannedChange) || len(p.reshape.jobs) > 0 {
 		return
 	}
 	short := p.rollShortages(p.Owners)
@@ -126,7 +126,7 @@ func (p *planner) makeRoom() {
 				p.blocked("%s, and maxmemory-policy noeviction evicts nothing", s)
 				return
 			case current > 0 && memory.Used > current+current/50:
-				p.wait("%s; %s is evicting keys", s, m.Name)
+				p.poll("%s; %s is evicting keys", s, m.Name)
 				return
 			case i >= 0:
 				limits[i] = min(limits[i], limit)
@@ -135,12 +135,12 @@ func (p *planner) makeRoom() {
 			}
 		}
 	}
-	if tried := p.attempts(p.rule, ""); p.due(tried, betweenEvictions) {
+	if tried := p.resume(p.rule, ""); p.due(tried, betweenEvictions) {
 		p.act(Step{
 			Action: Evict{limits}, Members: evicting, Warning: true, attempts: []v1alpha1.Timer{p.another(tried)},
 			Reason: fmt.Sprintf("%s evict keys, as allowed: %s", names(evicting), short[0]),
 		})
 	} else {
-		p.wait("%s; keys are being evicted", short[0])
+		p.poll("%s; keys are being displaced", short[0])
 	}
 }

@@ -35,17 +35,17 @@ func (j job) touches(shard *model.Shard) bool {
 	return j.source != nil && j.source.Shard == shard || j.target != nil && j.target.Shard == shard
 }
 
-func (p *planner) runningJobs() []job {
+func (f *facts) runningJobs() []job {
 	var jobs []job
 	var byID map[admin.NodeID]*model.Member
-	for _, m := range p.Members {
+	for _, m := range f.Members {
 		for _, migration := range m.Migrations {
 			if !migration.Running() || migration.Source == "" {
 				continue
 			}
 			if byID == nil {
-				byID = make(map[admin.NodeID]*model.Member, len(p.Members))
-				for _, m := range p.Members {
+				byID = make(map[admin.NodeID]*model.Member, len(f.Members))
+				for _, m := range f.Members {
 					byID[m.ID] = m
 				}
 			}
@@ -57,20 +57,28 @@ func (p *planner) runningJobs() []job {
 
 // migrating reports whether slots may be moving to or from the shard. A failover that meets the
 // end of a migration loses writes.
-func (p *planner) migrating(shard *model.Shard) bool {
-	return slices.ContainsFunc(p.reshape.jobs, func(j job) bool { return j.touches(shard) }) ||
-		len(p.reshape.moves) > 0 && p.within(model.MigrationTimer, migrationEcho)
+func (f *facts) migrating(shard *model.Shard) bool {
+	return slices.ContainsFunc(f.reshape.jobs, func(j job) bool { return j.touches(shard) }) ||
+		len(f.reshape.moves) > 0 && f.within(moveSlotsRule, migrationEcho)
+}
+
+// untilEcho has a pause that a migration causes end when one that was asked for must have shown.
+func (f *facts) untilEcho(why *pause) *pause {
+	if f.within(moveSlotsRule, migrationEcho) {
+		why.until = f.endOf(moveSlotsRule, migrationEcho)
+	}
+	return why
 }
 
 // migrationAttempts counts the batches started since a slot last arrived.
-func (p *planner) migrationAttempts() v1alpha1.Timer {
+func (f *facts) migrationAttempts() v1alpha1.Timer {
 	left := 0
-	for _, move := range p.reshape.moves {
+	for _, move := range f.reshape.moves {
 		left += move.Slots.Count()
 	}
-	tried := p.recall(model.MigrationTimer)
+	tried := f.record(moveSlotsRule)
 	if subject := strconv.Itoa(left); tried.Subject != subject {
-		return v1alpha1.Timer{Key: model.MigrationTimer, Subject: subject}
+		return v1alpha1.Timer{Key: moveSlotsRule, Subject: subject}
 	}
 	return tried
 }
@@ -94,7 +102,7 @@ func (p *planner) cancelMigrations() {
 	for _, j := range exports {
 		gives := slices.ContainsFunc(p.reshape.moves, func(move Move) bool { return move.From == j.source })
 		needless := p.Served() && p.reshape.missing == 0 && len(j.Slots.Intersect(j.source.Slots)) > 0 &&
-			(!gives || j.target == nil || p.rosterOf(j.target.Shard).leaving)
+			(!gives || j.target == nil || p.rosterOf(j.target.Shard).fate == leaving)
 		switch {
 		case slices.Contains(b.members, j.source):
 		case stalled:
@@ -120,22 +128,23 @@ func (p *planner) moveSlots() {
 	if len(r.moves) == 0 && len(r.jobs) == 0 {
 		return
 	}
+	p.keep(moveSlotsRule)
 	tried := p.migrationAttempts()
 	p.decision.Poll = p.decision.Poll || len(r.jobs) > 0
 	switch {
 	case len(r.jobs) > 0 && tried.Attempts > 1:
 		p.blocked("migrating slots, attempt %d: %s", tried.Attempts, p.migrationFailure(tried))
 	case len(r.jobs) > 0:
-		p.wait("migrating slots: %s to go", tried.Subject)
-	case p.Hold != "":
-		p.blocked("%s slots have to move, but %s", tried.Subject, p.Hold)
+		p.poll("migrating slots: %s to go", tried.Subject)
+	case !p.budget.allows(plannedChange):
+		p.blocked("%s slots have to move, but %s", tried.Subject, p.budget.veto(plannedChange))
 	case len(r.overfull) > 0:
 	case len(r.ready) == 0 && r.cramped != nil:
 		p.blocked("%s has no room to send slots: %s; %s", r.cramped.Name, describePeak(r.cramped, 0), memoryRemedy)
 	case len(r.ready) == 0:
 		// Members that are starting or syncing have waits of their own.
 		p.decision.Poll = p.decision.Poll || !r.stuck && model.First(p.Members, hopeful) == nil
-		p.await("%s", r.unready)
+		p.pause(r.unready)
 	case !p.due(tried, betweenMigrations):
 		p.blocked("slots did not move, and are tried again: %s", p.migrationFailure(tried))
 	case !p.copyFunctions():
@@ -183,7 +192,7 @@ func (p *planner) startMigrations(tried v1alpha1.Timer) {
 		reasons = append(reasons, fmt.Sprintf("%s from shard %d to %d", count(move.Slots.Count(), "slot"), move.From.Shard.Index, move.To.Shard.Index))
 	}
 	if len(moves) == 0 {
-		p.wait("slots move once their primaries run one I/O thread")
+		p.poll("slots move once their primaries run one I/O thread")
 		return
 	}
 	reason := "move " + some(reasons, ", ")
@@ -196,9 +205,9 @@ func (p *planner) startMigrations(tried v1alpha1.Timer) {
 
 // migrationFailure finds out why the last batch failed. Of its two ends, one usually knows the
 // cause, and the other only that the connection was lost.
-func (p *planner) migrationFailure(tried v1alpha1.Timer) string {
+func (f *facts) migrationFailure(tried v1alpha1.Timer) string {
 	vague := "the migration ended without moving a slot"
-	for _, move := range p.reshape.moves {
+	for _, move := range f.reshape.moves {
 		for _, m := range []*model.Member{move.From, move.To} {
 			i := slices.IndexFunc(m.Migrations, func(job admin.Migration) bool { return !job.Running() })
 			if i < 0 || m.Migrations[i].State == admin.MigrationSucceeded {

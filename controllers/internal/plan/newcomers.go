@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -20,11 +19,33 @@ var (
 )
 
 // starts is the record of a shard's newcomers that failed. Its subject is the template of the last.
-func (p *planner) starts(shard int) v1alpha1.Timer { return p.recall(shardKey("start", shard)) }
+func (f *facts) starts(shard int) v1alpha1.Timer { return f.record(shardKey("start", shard)) }
 
-func (p *planner) failedStart(m *model.Member) v1alpha1.Timer {
-	record := p.another(p.starts(m.Shard.Index))
-	record.Subject, record.Error = templateID(m.Template()), cmp.Or(m.Trouble, p.unfit[m])
+// keepFailedStarts keeps those records for as long as their shards have a newcomer, or need one.
+func (p *planner) keepFailedStarts() {
+	for _, timer := range p.Cluster.Status.Timers {
+		if !strings.HasPrefix(timer.Key, "start/") {
+			continue
+		}
+		i := slices.IndexFunc(p.rosters, func(r *roster) bool { return timer.Key == shardKey("start", r.Index) && r.fate != over })
+		if i < 0 && p.reshape.missing > 0 || i >= 0 && p.takesNewcomers(p.rosters[i]) {
+			p.keep(timer.Key)
+		}
+	}
+}
+
+func (f *facts) takesNewcomers(r *roster) bool {
+	return len(r.present) < f.Size() || model.First(r.Members, joining) != nil || f.nextToGo(r.present) != nil
+}
+
+func joining(m *model.Member) bool { return m.Stage == model.Joining }
+
+func (f *facts) failedStart(m *model.Member) v1alpha1.Timer {
+	record := f.another(f.starts(m.Shard.Index))
+	record.Subject, record.Error = templateID(m.Template()), m.Trouble.String()
+	if why, unfit := f.unfit[m]; unfit {
+		record.Error = why.String()
+	}
 	return record
 }
 
@@ -38,40 +59,36 @@ func failedLast(record v1alpha1.Timer, blueprint *model.Blueprint) bool {
 }
 
 // forHealing is what a replacement is built from: what worked before, unless that has just failed.
-func (p *planner) forHealing(shard int) *model.Blueprint {
-	if failedLast(p.starts(shard), p.Proven) {
-		return p.Desired
+func (f *facts) forHealing(shard int) *model.Blueprint {
+	if failedLast(f.starts(shard), f.Proven) {
+		return f.Desired
 	}
-	return p.Proven
+	return f.Proven
 }
 
-// mayAdd reports whether the shard can be given a member of the blueprint now, or states why not.
-func (p *planner) mayAdd(shard int, blueprint *model.Blueprint) bool {
-	record := p.starts(shard)
-	if !failedLast(record, blueprint) && !failedLast(record, p.Proven) {
-		return true
+// startBackOff says why the shard cannot be given a member of the blueprint just now.
+func (f *facts) startBackOff(shard int, blueprint *model.Blueprint) *pause {
+	record := f.starts(shard)
+	until := record.Time.Add(betweenStarts.after(record.Attempts - 1))
+	if !failedLast(record, blueprint) && !failedLast(record, f.Proven) || !f.Now.Before(until) {
+		return nil
 	}
-	record.Attempts--
-	if p.due(record, betweenStarts) {
-		return true
-	}
-	p.blocked("shard %d: new members keep failing: %s", shard, record.Error)
-	return false
+	backOff := byPeople.because("shard %d: new members keep failing: %s", shard, record.Error)
+	backOff.until = until
+	return backOff
 }
 
-// canBuild reports whether a new pod would find all that it needs, or states why not.
-func (p *planner) canBuild() bool {
+// missingParts says what a new pod would lack.
+func (f *facts) missingParts() *pause {
 	switch {
-	case p.Desired == nil:
-		p.blocked("no member can be built: %s", p.Wish.MenuProblem)
-	case !p.Keys.Complete() && p.Keys.TLS.Invalid != "":
-		p.blocked("no member can be built: %s", p.Keys.TLS.Invalid)
-	case !p.Keys.Complete():
-		p.await("the cluster's Secrets are not in place yet")
-	default:
-		return true
+	case f.Desired == nil:
+		return byPeople.because("no member can be built: %s", f.Wish.MenuProblem)
+	case !f.Keys.Complete() && f.Keys.TLS.Invalid != "":
+		return byPeople.because("no member can be built: %s", f.Keys.TLS.Invalid)
+	case !f.Keys.Complete():
+		return byNews.because("the cluster's Secrets are not in place yet")
 	}
-	return false
+	return nil
 }
 
 // restoreReplicas adds the members that shards lack.
@@ -80,15 +97,15 @@ func (p *planner) restoreReplicas() {
 	var reasons []string
 	for _, r := range p.rosters {
 		missing := p.Size() - len(r.present)
-		if missing <= 0 || !r.kept() || r.awaited || !p.canBuild() {
+		if missing <= 0 || !r.kept() || r.state == lost || p.pausedBy(p.missingParts()) {
 			continue
 		}
 		blueprint := p.forHealing(r.Index)
-		if !p.mayAdd(r.Index, blueprint) {
+		if p.pausedBy(p.startBackOff(r.Index, blueprint)) {
 			continue
 		}
 		first := v1alpha1.JoinReplica
-		if r.abandoned && len(r.present) == 0 {
+		if r.state == abandoned && len(r.present) == 0 {
 			first = v1alpha1.JoinPrimary
 		}
 		added = append(added, p.newMembers(r.Index, blueprint, r.present, missing, first)...)
@@ -121,107 +138,16 @@ func (p *planner) reportFailedStarts(r *roster) {
 	if stored == nil || stored.Attempts < 2 || p.Desired == nil || !failedLast(*stored, p.Desired) && !failedLast(*stored, p.Proven) {
 		return
 	}
-	trying := model.First(r.Members, (*model.Member).Joining) != nil
+	trying := model.First(r.Members, joining) != nil
 	if trying || len(r.present) < p.Size() || len(r.present) == p.Size() && p.nextToGo(r.present) != nil {
 		p.blocked("shard %d: new members keep failing: %s", r.Index, p.starts(r.Index).Error)
 	}
 }
 
-// unwanted reports whether the member was added for a shard that is no longer asked for, and has yet to join anything.
-func (p *planner) unwanted(m *model.Member) bool {
-	r := p.rosterOf(m.Shard)
-	return r.leaving && !r.kept() && (p.Hold == "" || !p.Seeded) && (m.ID == "" && m.Joining() || m.IsUp() && m.Alone() && !admitted(m))
-}
-
-// discardNewcomers withdraws members that hold no data, when another would do better.
-func (p *planner) discardNewcomers() {
-	var removed, retired batch
-	for _, r := range p.rosters {
-		for _, m := range r.present {
-			if !m.Joining() && !p.unwanted(m) {
-				continue
-			}
-			record := p.starts(r.Index)
-			if !m.Empty() || m.Leads() && !p.unwanted(m) {
-				continue
-			}
-			into := &removed
-			if m.Started() {
-				into = &retired
-			}
-			if why := p.obsolete(m); why != "" {
-				into.add(m, m.Name+" holds no data, and "+why)
-			} else if why := p.unfit[m]; why != "" && !m.Line.Replica {
-				into.add(m, m.Name+" is withdrawn: "+why, p.failedStart(m))
-			} else if !m.Started() && m.Trouble != "" && p.worthAnotherTry(r, m, record) {
-				into.add(m, m.Name+" is withdrawn: "+m.Trouble, p.failedStart(m))
-			}
-		}
-	}
-	p.propose(&removed, Remove{})
-	p.propose(&retired, Retire{})
-}
-
-func (p *planner) obsolete(m *model.Member) string {
-	if p.unwanted(m) {
-		return "its shard is no longer wanted"
-	}
-	if p.Desired != nil && m.Outdated != "" && !p.Desired.Built(m) && !p.Proven.Built(m) {
-		return "is outdated: " + m.Outdated
-	}
-	if !m.Started() {
-		return m.Evicted
-	}
-	return ""
-}
-
 func (p *planner) awaitStart(m *model.Member) {
-	if m.Trouble != "" {
+	if m.Troubled() {
 		p.blocked("%s cannot start: %s", m.Name, m.Trouble)
 	} else {
-		p.await("%s is starting", m.Name)
+		p.wait("%s is starting", m.Name)
 	}
-}
-
-// worthAnotherTry reports whether a member that cannot start should make way for one with
-// another name, template or aim.
-func (p *planner) worthAnotherTry(r *roster, m *model.Member, record v1alpha1.Timer) bool {
-	if p.Desired == nil {
-		return false
-	}
-	if m.HostSilent || strings.Contains(m.Trouble, m.Name) && strings.HasSuffix(m.Trouble, model.NotOurs) {
-		return true
-	}
-	others := model.Where(r.present, func(other *model.Member) bool { return other != m })
-	going := p.nextToGo(others)
-	blueprint := p.Desired
-	if !blueprint.Built(m) {
-		blueprint = p.Proven
-	}
-	// A successor that stalls a roll harms nothing, until its place is needed for healing.
-	needed := len(others) < p.Size() || going != nil && p.causeOf(going) == evicted
-	otherTemplate := p.Desired != p.Proven && (needed || blueprint == p.Proven)
-	if otherTemplate && blueprint == p.Desired && !failedLast(record, p.Proven) {
-		return true
-	}
-	if !otherTemplate && (needed || going != nil) {
-		if len(others) < p.Size() {
-			going = nil
-		}
-		aims := p.aims(blueprint, others, going)
-		same := len(aims) == 1 && sameAim(aims[0], m.Node.Spec.Aim)
-		// A preference that failed has had every zone tried for it already.
-		soft := !strict(m.Node.Spec.Aim) && !strict(aims[0]) && !required(blueprint)
-		if !m.Unschedulable || same || soft {
-			return false
-		}
-	}
-	return p.lasted("stuck/"+m.Name, "", stuckPatience.after(record.Attempts+1))
-}
-
-func strict(aim *v1alpha1.Aim) bool { return aim != nil && aim.Strict }
-
-func sameAim(a, b *v1alpha1.Aim) bool {
-	a, b = cmp.Or(a, &v1alpha1.Aim{}), cmp.Or(b, &v1alpha1.Aim{})
-	return a.Zone == b.Zone && a.Strict == b.Strict && slices.Equal(a.Avoid, b.Avoid)
 }

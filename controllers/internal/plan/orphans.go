@@ -28,7 +28,8 @@ type orphan struct {
 	// owner is nil if nobody remembers which slots the shard had.
 	owner *model.Member
 	// hope says why they are not given up yet. cause says why they are.
-	hope, cause string
+	hope  *pause
+	cause string
 }
 
 func (p *planner) findOrphans() {
@@ -49,7 +50,7 @@ func (p *planner) findOrphans() {
 
 func (p *planner) addOrphan(r *roster, owner *model.Member) {
 	o := orphan{roster: r, owner: owner, cause: fmt.Sprintf("every copy of shard %d is dead", r.Index)}
-	holders := model.Where(r.Members, mayHoldData)
+	holders := model.Where(r.Members, func(m *model.Member) bool { return m.Copy.Possible() })
 	if owner != nil && owner.Node == nil {
 		holders = append(holders, owner)
 	}
@@ -59,94 +60,90 @@ func (p *planner) addOrphan(r *roster, owner *model.Member) {
 	}
 	catchingUp := model.First(holders, func(m *model.Member) bool { return m.IsUp() && (m.Report.Loading || len(m.Line.Slots) > 0) })
 	silent := model.Where(holders, (*model.Member).Silent)
-	doubtful := model.First(silent, func(m *model.Member) bool { return m.Health == model.Unreachable || m.Vouched })
+	doubtful := model.First(silent, func(m *model.Member) bool { return m.Health == model.Unreachable || m.Repute == model.Vouched })
 
+	hope := func(why string) *pause { return byPeople.because("shard %d is left as it is: %s", r.Index, why) }
 	switch {
 	case !wholeShard && !p.lasted("stranded/"+owner.Name, "", gossipPatience):
-		o.hope = "its new primary may yet learn of slots " + owner.Slots.String()
+		o.hope = hope("its new primary may yet learn of slots " + owner.Slots.String())
 	case catchingUp != nil:
-		o.hope = "its primary is down, but " + catchingUp.Name + " may have a copy"
+		o.hope = hope("its primary is down, but " + catchingUp.Name + " may have a copy")
 	case doubtful != nil:
-		o.hope = "the operator cannot reach " + doubtful.Name + ", which may well be running: " + doubtful.Trouble
+		o.hope = hope("the operator cannot reach " + doubtful.Name + ", which may well be running: " + doubtful.Trouble.String())
 	case len(silent) > 0 && !p.lasted(shardKey("abandon", r.Index), "", p.AbandonAfter):
-		o.hope = fmt.Sprintf("every copy is lost, but one may return within abandonShardAfter (%s: %s)", silent[0].Name, silent[0].Trouble)
+		o.hope = hope(fmt.Sprintf("every copy is lost, but one may return within abandonShardAfter (%s: %s)", silent[0].Name, silent[0].Trouble))
 	case len(silent) > 0:
 		o.cause = fmt.Sprintf("every copy of shard %d was lost for %s", r.Index, p.AbandonAfter)
 	}
-	if wholeShard {
-		r.awaited, r.abandoned = o.hope != "", o.hope == ""
+	if wholeShard && o.hope != nil {
+		r.state = lost
+	} else if wholeShard {
+		r.state = abandoned
 	}
-	if r.abandoned {
+	if r.state == abandoned {
 		r.present = model.Where(r.present, func(m *model.Member) bool { return !slices.Contains(silent, m) })
 	}
 	p.orphans = append(p.orphans, o)
 }
 
-// mayHoldData is false only for a member that has never been seen to replicate or to own slots.
-func mayHoldData(m *model.Member) bool {
-	return m.ID != "" && (!m.Joining() || m.Line.Replica || len(m.Line.Slots) > 0 ||
-		m.Node.Labels[v1alpha1.LabelRole] == v1alpha1.RoleReplica)
-}
-
 // restartSlots gives slots that have lost every copy to an empty primary, so that they are served again.
 func (p *planner) restartSlots() {
-	var lost admin.Slots
+	var gone admin.Slots
 	var causes []string
-	var heirs []*model.Member
+	var claimants []*model.Member
 	var shares []admin.Slots
-	give := func(heir *model.Member, slots admin.Slots) {
-		if heir != nil && len(slots) > 0 && !slices.Contains(heirs, heir) {
-			heirs, shares = append(heirs, heir), append(shares, slots)
+	give := func(claimant *model.Member, slots admin.Slots) {
+		if claimant != nil && len(slots) > 0 && !slices.Contains(claimants, claimant) {
+			claimants, shares = append(claimants, claimant), append(shares, slots)
 		}
 	}
 	unownedHope := false
 	for _, o := range p.orphans {
-		if o.hope != "" {
-			p.blocked("shard %d is left as it is: %s", o.roster.Index, o.hope)
+		if p.pausedBy(o.hope) {
 			unownedHope = unownedHope || o.owner == nil
 		} else if o.owner != nil {
-			lost, causes = lost.Union(o.owner.Slots), append(causes, o.cause)
-			give(p.heirOf(o.roster), o.owner.Slots)
+			gone, causes = gone.Union(o.owner.Slots), append(causes, o.cause)
+			give(p.claimantOf(o.roster), o.owner.Slots)
 		}
 	}
 	if p.Seeded && len(p.Unowned) > 0 && !unownedHope {
-		lost, causes = lost.Union(p.Unowned), append(causes, "no member that is left owns them")
+		gone, causes = gone.Union(p.Unowned), append(causes, "no member that is left owns them")
 		p.shareUnowned(give)
 	}
-	if len(lost) == 0 {
+	if len(gone) == 0 {
 		p.settleDispute()
 		return
 	}
 
-	tried := p.recall(p.rule)
-	if len(heirs) == 0 || !p.due(tried, betweenClaims) {
-		p.await("slots %s wait for a new primary: %s", lost, some(causes, "; "))
+	tried := p.keep(p.rule)
+	if len(claimants) == 0 || !p.due(tried, betweenClaims) {
+		p.wait("slots %s wait for a new primary: %s", gone, some(causes, "; "))
 		return
 	}
 	step := Step{
-		Action: RestartSlots{shares}, Members: heirs, Warning: true, attempts: []v1alpha1.Timer{p.another(tried)},
-		Reason: fmt.Sprintf("slots %s start empty on %s: %s", lost, names(heirs), some(causes, "; ")),
+		Action: RestartSlots{shares}, Members: claimants, Warning: true, attempts: []v1alpha1.Timer{p.another(tried)},
+		Reason: fmt.Sprintf("slots %s start empty on %s: %s", gone, names(claimants), some(causes, "; ")),
 	}
-	// Shards that died together are one loss, though their heirs come up one by one.
-	if known := p.Cluster.Status.LastDataLoss; tried.Attempts == 0 || known == nil || len(lost.Without(parseSlots(known.Slots))) > 0 {
-		step.Loss = &v1alpha1.DataLoss{Time: metav1.NewTime(p.Now.Truncate(time.Second)), Slots: lost.String(), Reason: some(causes, "; ")}
+	// Shards that died together are one loss, though their claimants come up one by one.
+	if known := p.Cluster.Status.LastDataLoss; tried.Attempts == 0 || known == nil || len(gone.Without(parseSlots(known.Slots))) > 0 {
+		step.Loss = &v1alpha1.DataLoss{Time: metav1.NewTime(p.Now.Truncate(time.Second)), Slots: gone.String(), Reason: some(causes, "; ")}
 	}
 	p.act(step)
 }
 
-// heirOf picks the member of the shard that is to take slots without their data, or nil.
-func (p *planner) heirOf(r *roster) *model.Member {
+// claimantOf picks the member of the shard that is to take slots without their data, or nil.
+func (f *facts) claimantOf(r *roster) *model.Member {
 	if r.Primary.IsUp() && r.Primary.Owns() {
 		return r.Primary
 	}
 	able := model.Where(r.present, func(m *model.Member) bool {
-		followed := model.First(p.Members, m.Follows)
+		followed := model.First(f.Members, m.Follows)
 		// Its claim must carry a later epoch than any that the others have seen.
 		unmet := func(other *model.Member) bool {
-			return other.IsUp() && !other.Failed && other.Report.Cluster.SlotsAssigned > 0 && other.Present() && !m.Knows(other)
+			return other.IsUp() && other.Repute != model.Failed && other.Report.Cluster.SlotsAssigned > 0 && other.Present() && !m.Knows(other)
 		}
-		return m.IsUp() && admitted(m) && !followed.IsUp() && (!m.Line.Replica || p.safeToTakeOver(m, nil)) &&
-			model.First(p.Members, unmet) == nil
+		return m.IsUp() && prepared(m) && !followed.IsUp() && (!m.Line.Replica || f.safeToTakeOver(m, nil)) &&
+			model.First(f.Members, unmet) == nil
 	})
 	if len(able) == 0 {
 		return nil
@@ -157,20 +154,20 @@ func (p *planner) heirOf(r *roster) *model.Member {
 }
 
 // shareUnowned splits the unowned slots between the shards that have none, or else gives them to the smallest.
-func (p *planner) shareUnowned(give func(*model.Member, admin.Slots)) {
-	rest, waiting := p.Unowned, p.ShardCount
-	for _, r := range p.rosters {
+func (f *facts) shareUnowned(give func(*model.Member, admin.Slots)) {
+	rest, waiting := f.Unowned, f.ShardCount
+	for _, r := range f.rosters {
 		if r.Primary.Owns() {
 			waiting--
 		}
 	}
-	if owners := model.Where(p.Owners, (*model.Member).IsUp); waiting <= 0 && len(owners) > 0 {
+	if owners := model.Where(f.Owners, (*model.Member).IsUp); waiting <= 0 && len(owners) > 0 {
 		give(slices.MinFunc(owners, func(a, b *model.Member) int { return a.Slots.Count() - b.Slots.Count() }), rest)
 	}
-	for _, r := range p.rosters {
+	for _, r := range f.rosters {
 		if waiting > 0 && !r.Primary.Owns() && len(r.present) > 0 {
 			share := rest.Lowest((rest.Count() + waiting - 1) / waiting)
-			give(p.heirOf(r), share)
+			give(f.claimantOf(r), share)
 			rest, waiting = rest.Without(share), waiting-1
 		}
 	}
@@ -182,7 +179,7 @@ func (p *planner) settleDispute() {
 	if len(p.Disputed) == 0 {
 		return
 	}
-	p.wait("members disagree on who owns slots %s", p.Disputed)
+	p.poll("members disagree on who owns slots %s", p.Disputed)
 	if !p.lasted(model.DisputeTimer, "", disputePatience) {
 		return
 	}

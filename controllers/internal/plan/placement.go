@@ -11,25 +11,25 @@ import (
 // tally counts primaries and members by zone, those that this decision adds included.
 type tally struct{ primaries, members map[string]int }
 
-func (p *planner) tally() *tally {
-	if p.zones.members != nil {
-		return &p.zones
+func (f *facts) tally() *tally {
+	if f.zones.members != nil {
+		return &f.zones
 	}
-	p.zones = tally{primaries: map[string]int{}, members: map[string]int{}}
-	for _, r := range p.rosters {
-		if primary := cmp.Or(r.Primary, model.First(r.present, (*model.Member).Founder)); primary != nil && !r.leaving {
-			p.zones.primaries[primary.Place()]++
+	f.zones = tally{primaries: map[string]int{}, members: map[string]int{}}
+	for _, r := range f.rosters {
+		if primary := cmp.Or(r.Primary, model.First(r.present, (*model.Member).Founder)); primary != nil && r.fate != leaving {
+			f.zones.primaries[primary.Place()]++
 		}
 		for _, m := range r.present {
-			p.zones.members[m.Place()]++
+			f.zones.members[m.Place()]++
 		}
 	}
-	return &p.zones
+	return &f.zones
 }
 
 // primariesIn counts the primaries that other shards have in the zone.
-func (p *planner) primariesIn(zone string, shard *model.Shard) int {
-	primaries := p.tally().primaries[zone]
+func (f *facts) primariesIn(zone string, shard *model.Shard) int {
+	primaries := f.tally().primaries[zone]
 	if shard.Primary != nil && shard.Primary.Zone == zone {
 		primaries--
 	}
@@ -72,8 +72,8 @@ func (p *planner) newMembers(shard int, blueprint *model.Blueprint, present []*m
 }
 
 // pick takes the best aim, or the next one for each newcomer that has failed.
-func (p *planner) pick(shard int, aims []*v1alpha1.Aim) *v1alpha1.Aim {
-	return aims[int(p.starts(shard).Attempts)%len(aims)]
+func (f *facts) pick(shard int, aims []*v1alpha1.Aim) *v1alpha1.Aim {
+	return aims[int(f.starts(shard).Attempts)%len(aims)]
 }
 
 func places(members []*model.Member, except *model.Member) []string {
@@ -87,13 +87,13 @@ func places(members []*model.Member, except *model.Member) []string {
 }
 
 // aims lists where a new member may go, best first, given that the predecessor (if any) will leave.
-func (p *planner) aims(blueprint *model.Blueprint, present []*model.Member, predecessor *model.Member) []*v1alpha1.Aim {
-	return p.aimsBeside(blueprint, places(present, predecessor), predecessor, predecessor != nil && predecessor.Leads())
+func (f *facts) aims(blueprint *model.Blueprint, present []*model.Member, predecessor *model.Member) []*v1alpha1.Aim {
+	return f.aimsBeside(blueprint, places(present, predecessor), predecessor, predecessor != nil && predecessor.Leads())
 }
 
 // aimsBeside names zones outright. A skew constraint would count the predecessor as staying and
 // a dead zone as an empty one, and so let a successor land beside the member that stays.
-func (p *planner) aimsBeside(blueprint *model.Blueprint, staying []string, predecessor *model.Member, leads bool) []*v1alpha1.Aim {
+func (f *facts) aimsBeside(blueprint *model.Blueprint, staying []string, predecessor *model.Member, leads bool) []*v1alpha1.Aim {
 	zones := blueprint.Zones
 	if len(zones) == 0 {
 		zones = listedZones(blueprint)
@@ -111,7 +111,7 @@ func (p *planner) aimsBeside(blueprint *model.Blueprint, staying []string, prede
 	}
 	zones = slices.DeleteFunc(slices.Clone(zones), func(zone string) bool { return held[zone] > least })
 
-	counts := p.tally()
+	counts := f.tally()
 	own := func(zone string) bool { return predecessor != nil && predecessor.Zone == zone }
 	load := func(of map[string]int, zone string) int {
 		if own(zone) {

@@ -3,11 +3,16 @@
 package plan
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+// Two rules have timers of their own name that others read.
+const (
+	startPodsRule = "start-pods"
+	moveSlotsRule = "move-slots"
 )
 
 // rules are in order of priority. Each checks its own safety and speaks for every shard,
@@ -36,7 +41,7 @@ var rules = []struct {
 	{"remove-dead", (*planner).removeDead},
 	{"give-up-lost", (*planner).giveUpLost},
 	{"discard-newcomer", (*planner).discardNewcomers},
-	{model.StartPodsTimer, (*planner).startPods},
+	{startPodsRule, (*planner).startPods},
 	{"restore-replicas", (*planner).restoreReplicas},
 	{"finish-leaving", (*planner).finishLeaving},
 	{"shut-out", (*planner).shutOut},
@@ -55,7 +60,7 @@ var rules = []struct {
 	{"add-shard", (*planner).addShards},
 	{"cancel-migration", (*planner).cancelMigrations},
 	{"make-room", (*planner).makeRoom},
-	{model.MigrationTimer, (*planner).moveSlots},
+	{moveSlotsRule, (*planner).moveSlots},
 	{"remove-shard", (*planner).removeShards},
 
 	// Outdated members, surplus members, zone spread.
@@ -119,7 +124,7 @@ type Decision struct {
 
 // Next decides.
 func Next(s *model.Snapshot) Decision {
-	p := &planner{Snapshot: s}
+	p := &planner{facts: facts{Snapshot: s}}
 	p.decision.Failover, p.decision.RotateCredentials = s.Cluster.Status.Failover, s.Cluster.Status.RotateCredentials
 	p.assess()
 	for _, rule := range rules {
@@ -132,39 +137,16 @@ func Next(s *model.Snapshot) Decision {
 	return p.decision
 }
 
-// planner holds what the rules share while one decision is made.
+// planner makes one decision. Its methods are the rules and their steps, which act, pause and keep
+// timers. A question that changes nothing is a method of facts, which cannot reach the decision.
 type planner struct {
-	*model.Snapshot
+	facts
 	decision Decision
 	rule     string
 	// kept are the timers that some rule still needs. The others are dropped.
 	kept []v1alpha1.Timer
-
-	rosters []*roster
-	orphans []orphan
-	reshape reshape
-	zones   tally
-	// someUnnamed is true while a member in the gossip announces no hostname.
-	someUnnamed bool
-	// surging is true once a rule has asked for a successor: there is one at a time.
-	surging bool
 	// halted is true if no further rule may decide.
 	halted bool
-	// unfit says why members that answer have to be replaced all the same.
-	unfit map[*model.Member]string
-	// unreadyForNow is one that will be unfit unless its pod turns ready.
-	unreadyForNow *model.Member
-}
-
-// assess works out what several rules depend on.
-func (p *planner) assess() {
-	p.takeRosters()
-	p.findOrphans()
-	p.findUnfit()
-	p.assessSyncs()
-	p.trackLag()
-	p.assessReshape()
-	p.someUnnamed = model.First(p.Members, func(m *model.Member) bool { return m.ID != "" && !hasName(m) }) != nil
 }
 
 var afterFailure = backoff{first: 250 * time.Millisecond, most: 15 * time.Second}
@@ -174,10 +156,10 @@ func (p *planner) act(step Step) {
 	step.Rule = p.rule
 	if len(step.attempts) == 0 {
 		key := p.rule
-		if len(step.Members) > 0 && key != model.StartPodsTimer {
+		if len(step.Members) > 0 && key != startPodsRule {
 			key += "/" + step.Members[0].Name
 		}
-		failures := p.attempts(key, "")
+		failures := p.resume(key, "")
 		if !p.due(failures, afterFailure) {
 			p.blocked("%s", failures.Error)
 			return
@@ -186,25 +168,5 @@ func (p *planner) act(step Step) {
 	}
 	if p.decision.Step.Action == nil {
 		p.decision.Step = step
-	}
-}
-
-// wait is for something in Valkey that takes moments, and that only polling shows.
-func (p *planner) wait(format string, args ...any) {
-	p.decision.Poll = true
-	p.await(format, args...)
-}
-
-// await is for something that Kubernetes or a timer will tell of, or that takes long.
-func (p *planner) await(format string, args ...any) {
-	if p.decision.Wait.Reason == "" {
-		p.decision.Wait = Step{Rule: p.rule, Reason: fmt.Sprintf(format, args...)}
-	}
-}
-
-// blocked is for something that is unlikely to happen by itself.
-func (p *planner) blocked(format string, args ...any) {
-	if !p.decision.Wait.Blocked {
-		p.decision.Wait = Step{Rule: p.rule, Reason: fmt.Sprintf(format, args...), Blocked: true}
 	}
 }

@@ -37,13 +37,13 @@ func (p *planner) promoteReplicas() {
 		if len(copies) == 0 {
 			continue
 		}
-		tried := p.attempts(shardKey("promote", primary.Shard.Index), primary.Name)
-		promotion, ok := p.promotion(primary, copies, tried.Attempts)
+		tried := p.resume(shardKey("promote", primary.Shard.Index), primary.Name)
+		promotion, ok := p.choosePromotion(primary, copies, tried.Attempts)
 		if !ok {
 			continue
 		}
 		if !p.due(tried, betweenPromotions) {
-			p.wait("shard %d: %s has been asked to take over", primary.Shard.Index, promotion.Replica.Name)
+			p.poll("shard %d: %s has been asked to take over", primary.Shard.Index, promotion.Replica.Name)
 			continue
 		}
 		how := "by vote"
@@ -64,24 +64,24 @@ func (p *planner) promoteReplicas() {
 // awaitService notes a primary that answers the operator, but refuses clients or is shunned by its peers.
 func (p *planner) awaitService(primary *model.Member) {
 	switch {
-	case primary.Failed:
-		p.wait("shard %d: the other members cannot reach primary %s", primary.Shard.Index, primary.Name)
+	case primary.Repute == model.Failed:
+		p.poll("shard %d: the other members cannot reach primary %s", primary.Shard.Index, primary.Name)
 	case !primary.Report.Cluster.OK && p.TargetSpec == nil && p.Served():
-		p.wait("shard %d: primary %s does not find the cluster up yet", primary.Shard.Index, primary.Name)
+		p.poll("shard %d: primary %s does not find the cluster up yet", primary.Shard.Index, primary.Name)
 	// Until it is, its name does not resolve.
 	case !primary.Ready && primary.Present() && p.TargetSpec == nil:
-		p.await("shard %d: the pod of primary %s is not ready yet", primary.Shard.Index, primary.Name)
+		p.wait("shard %d: the pod of primary %s is not ready yet", primary.Shard.Index, primary.Name)
 	}
 }
 
 // copiesOf lists the replicas that hold the primary's data. After two failures in a row a
 // replica may still follow the primary before it.
-func (p *planner) copiesOf(primary *model.Member) []*model.Member {
+func (f *facts) copiesOf(primary *model.Member) []*model.Member {
 	return model.Where(primary.Shard.Members, func(m *model.Member) bool {
-		if !m.HasCopy() {
+		if !m.Copy.Promotable() {
 			return false
 		}
-		followed := model.First(p.Members, m.Follows)
+		followed := model.First(f.Members, m.Follows)
 		// It holds no more than a sibling that took over with no slot, and would win as little.
 		if followed.IsUp() && !followed.Line.Replica && len(followed.Line.Slots) == 0 && m.Report.Replication.LinkUp {
 			return false
@@ -90,32 +90,34 @@ func (p *planner) copiesOf(primary *model.Member) []*model.Member {
 	})
 }
 
-// promotion says who is to replace the primary and how, or states why not yet.
-func (p *planner) promotion(primary *model.Member, copies []*model.Member, attempts int32) (Promotion, bool) {
+// choosePromotion says who is to replace the primary and how, or pauses.
+func (p *planner) choosePromotion(primary *model.Member, copies []*model.Member, attempts int32) (Promotion, bool) {
 	shard := primary.Shard
-	canVote := p.majority(func(m *model.Member) bool { return m.IsUp() || primary.Health != model.Dead && m.Silent() && m.Vouched })
-	if primary.Health != model.Dead && !p.beyondDoubt(primary, copies, canVote) {
+	canVote := p.majority(func(m *model.Member) bool {
+		return m.IsUp() || primary.Health != model.Dead && m.Silent() && m.Repute == model.Vouched
+	})
+	if primary.Health != model.Dead && p.leaveToValkey(primary, copies, canVote) {
 		return Promotion{}, false
 	}
 	if m := model.First(shard.Members, func(m *model.Member) bool { return m.IsUp() && m.Report.Loading }); m != nil {
-		p.wait("shard %d: its primary is down, and %s is loading what may be the newest copy", shard.Index, m.Name)
+		p.poll("shard %d: its primary is down, and %s is loading what may be the newest copy", shard.Index, m.Name)
 		return Promotion{}, false
 	}
 	// If the primary died as it won, the one before it has yet to step down, and has every write.
 	before := model.First(shard.Members, func(m *model.Member) bool { return m.IsUp() && len(m.Line.Slots.Intersect(primary.Slots)) > 0 })
 	if before != nil && !p.lasted(shardKey("step-down", shard.Index), primary.Name, gossipPatience) {
-		p.wait("shard %d: its primary is down, and %s has yet to learn that it was replaced", shard.Index, before.Name)
+		p.poll("shard %d: its primary is down, and %s has yet to learn that it was replaced", shard.Index, before.Name)
 		return Promotion{}, false
 	}
 	unheard := model.Where(shard.Members, func(m *model.Member) bool {
-		return m != primary && m.Health == model.Unreachable && mayHoldData(m)
+		return m != primary && m.Health == model.Unreachable && m.Copy.Possible()
 	})
 	if len(unheard) > 0 && !p.lasted(shardKey("sibling", shard.Index), primary.Name, siblingPatience) {
-		p.wait("shard %d: its primary is down, and %s may hold the newest copy but does not answer", shard.Index, names(unheard))
+		p.poll("shard %d: its primary is down, and %s may hold the newest copy but does not answer", shard.Index, names(unheard))
 		return Promotion{}, false
 	}
 
-	heir := slices.MinFunc(copies, func(a, b *model.Member) int {
+	candidate := slices.MinFunc(copies, func(a, b *model.Member) int {
 		return cmp.Or(
 			model.Prefer(!p.cutOff(a), !p.cutOff(b)),
 			cmp.Compare(b.Report.Replication.Offset, a.Report.Replication.Offset),
@@ -125,20 +127,20 @@ func (p *planner) promotion(primary *model.Member, copies []*model.Member, attem
 	})
 	// Attempts may be from an earlier outage, so the time that they take must have been seen to pass too.
 	if canVote && (!p.lasted(shardKey("votes", shard.Index), primary.Name, votesBeforeTakeover*betweenPromotions.most) || attempts < votesBeforeTakeover) {
-		return Promotion{Replica: heir, Mode: admin.Force}, true
+		return Promotion{Replica: candidate, Mode: admin.Force}, true
 	}
-	if primary.Health == model.Unreachable || !p.safeToTakeOver(heir, unheard) {
-		return Promotion{Replica: heir, Mode: admin.Force}, true
+	if primary.Health == model.Unreachable || !p.safeToTakeOver(candidate, unheard) {
+		return Promotion{Replica: candidate, Mode: admin.Force}, true
 	}
-	promotion := Promotion{Replica: heir, Mode: admin.Takeover}
+	promotion := Promotion{Replica: candidate, Mode: admin.Takeover}
 	if primary.Health == model.Lost {
 		promotion.Fence = primary
 	}
 	return promotion, true
 }
 
-// beyondDoubt reports whether a primary that may still run has to be replaced by the operator.
-func (p *planner) beyondDoubt(primary *model.Member, copies []*model.Member, canVote bool) bool {
+// leaveToValkey pauses and returns true, unless a primary that may still run has to be replaced by the operator.
+func (p *planner) leaveToValkey(primary *model.Member, copies []*model.Member, canVote bool) bool {
 	index := primary.Shard.Index
 	linked := func(m *model.Member) bool {
 		link := m.Report.Replication
@@ -146,37 +148,39 @@ func (p *planner) beyondDoubt(primary *model.Member, copies []*model.Member, can
 	}
 	switch {
 	case model.First(copies, linked) != nil:
-		p.await("shard %d: primary %s still has its replicas, but %s", index, primary.Name, primary.Trouble)
-	case canVote && (!primary.Failed || !p.lasted(shardKey("election", index), primary.Name, electionPatience)):
-		p.await("shard %d: Valkey is left to elect a replica in place of %s: %s", index, primary.Name, primary.Trouble)
+		p.wait("shard %d: primary %s still has its replicas, but %s", index, primary.Name, primary.Trouble)
+	case canVote && (primary.Repute != model.Failed || !p.lasted(shardKey("election", index), primary.Name, electionPatience)):
+		p.wait("shard %d: Valkey is left to elect a replica in place of %s: %s", index, primary.Name, primary.Trouble)
 	case !canVote && primary.Health != model.Lost:
-		p.await("shard %d: primary %s does not answer, but Kubernetes says that it runs", index, primary.Name)
+		p.wait("shard %d: primary %s does not answer, but Kubernetes says that it runs", index, primary.Name)
 	default:
-		return true
+		return false
 	}
-	return false
+	return true
 }
 
-// safeToTakeOver checks what the voters would have: that the heir claims no slots which have
+// safeToTakeOver checks what the voters would have: that the candidate claims no slots which have
 // moved on, and that no sibling can have won an election out of sight.
-func (p *planner) safeToTakeOver(heir *model.Member, unheard []*model.Member) bool {
-	if followed := heir.View.Find(heir.Line.Primary); followed != nil {
+func (f *facts) safeToTakeOver(candidate *model.Member, unheard []*model.Member) bool {
+	if followed := candidate.View.Find(candidate.Line.Primary); followed != nil {
 		robbed := func(m *model.Member) bool { return m.IsUp() && len(m.Slots.Intersect(followed.Slots)) > 0 }
-		if model.First(p.Owners, robbed) != nil {
+		if model.First(f.Owners, robbed) != nil {
 			return false
 		}
 	}
-	electable := p.majority(func(m *model.Member) bool { return m.Health != model.Dead })
-	return !electable || model.First(unheard, func(m *model.Member) bool { return !m.Vouched }) == nil
+	electable := f.majority(func(m *model.Member) bool { return m.Health != model.Dead })
+	return !electable || model.First(unheard, func(m *model.Member) bool { return m.Repute != model.Vouched }) == nil
 }
 
 // majority reports whether more than half of the primaries with slots are counted.
-func (p *planner) majority(counted func(*model.Member) bool) bool {
-	return model.Count(p.Owners, counted) > len(p.Owners)/2
+func (f *facts) majority(counted func(*model.Member) bool) bool {
+	return model.Count(f.Owners, counted) > len(f.Owners)/2
 }
 
 // cutOff reports whether the member has lost sight of a primary that is up.
-func (p *planner) cutOff(m *model.Member) bool {
+func (f *facts) cutOff(m *model.Member) bool {
 	return m.Report.Cluster.Suspects > 0 &&
-		model.First(p.Owners, func(owner *model.Member) bool { return owner.IsUp() && !owner.Failed && m.Suspects(owner) }) != nil
+		model.First(f.Owners, func(owner *model.Member) bool {
+			return owner.IsUp() && owner.Repute != model.Failed && m.Suspects(owner)
+		}) != nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
@@ -18,25 +17,25 @@ import (
 type cause int
 
 const (
-	evicted cause = iota
+	displaced cause = iota
 	outdated
 	surplus
 )
 
-func (p *planner) causeOf(m *model.Member) cause {
+func (f *facts) causeOf(m *model.Member) cause {
 	switch {
-	case p.mustMove(m) != "":
-		return evicted
-	case m.Outdated != "" && p.Hold == "":
+	case f.displacement(m).Cause != model.MayStay:
+		return displaced
+	case m.Outdated != "" && f.budget.allows(plannedChange):
 		return outdated
 	}
 	return surplus
 }
 
-func (p *planner) whyGo(m *model.Member) string {
-	switch p.causeOf(m) {
-	case evicted:
-		return p.mustMove(m)
+func (f *facts) whyGo(m *model.Member) string {
+	switch f.causeOf(m) {
+	case displaced:
+		return f.displacement(m).String()
 	case outdated:
 		return m.Outdated
 	default:
@@ -46,17 +45,17 @@ func (p *planner) whyGo(m *model.Member) string {
 
 // nextToGo picks the member that is to get a successor, or nil. A primary goes last, so that its
 // shard fails over once, and never to a version that its replicas cannot sync from.
-func (p *planner) nextToGo(members []*model.Member) *model.Member {
-	going := model.Where(members, func(m *model.Member) bool { return p.causeOf(m) != surplus })
+func (f *facts) nextToGo(members []*model.Member) *model.Member {
+	going := model.Where(members, func(m *model.Member) bool { return f.causeOf(m) != surplus })
 	if len(going) == 0 {
 		return nil
 	}
-	return slices.MinFunc(going, p.goesBefore)
+	return slices.MinFunc(going, f.goesBefore)
 }
 
-func (p *planner) goesBefore(a, b *model.Member) int {
+func (f *facts) goesBefore(a, b *model.Member) int {
 	return cmp.Or(
-		cmp.Compare(p.causeOf(a), p.causeOf(b)),
+		cmp.Compare(f.causeOf(a), f.causeOf(b)),
 		model.Prefer(!a.Leads(), !b.Leads()),
 		model.Prefer(!a.Synced(), !b.Synced()),
 		cmp.Compare(b.Serial, a.Serial),
@@ -64,22 +63,22 @@ func (p *planner) goesBefore(a, b *model.Member) int {
 }
 
 // spare picks the member that a shard with too many can best do without.
-func (p *planner) spare(r *roster) *model.Member {
-	next := p.nextToGo(r.present)
+func (f *facts) spare(r *roster) *model.Member {
+	next := f.nextToGo(r.present)
 	candidates := model.Where(r.present, func(m *model.Member) bool { return m == next || !m.Leads() && !m.Owns() })
-	if m := model.First(candidates, func(m *model.Member) bool { return m.Empty() && !m.Leads() && p.causeOf(m) != surplus }); m != nil || len(candidates) == 0 {
+	if m := model.First(candidates, func(m *model.Member) bool { return m.Copy.Empty() && !m.Leads() && f.causeOf(m) != surplus }); m != nil || len(candidates) == 0 {
 		return m
 	}
 	return slices.MinFunc(candidates, func(a, b *model.Member) int {
-		return cmp.Or(cmp.Compare(p.zonesOf(r, r.present, b), p.zonesOf(r, r.present, a)), p.goesBefore(a, b))
+		return cmp.Or(cmp.Compare(f.zonesOf(r, r.present, b), f.zonesOf(r, r.present, a)), f.goesBefore(a, b))
 	})
 }
 
 // zonesOf counts the zones that some of a shard's members, less one, are in.
-func (p *planner) zonesOf(r *roster, members []*model.Member, gone *model.Member) int {
+func (f *facts) zonesOf(r *roster, members []*model.Member, gone *model.Member) int {
 	zones := map[string]bool{}
 	for _, m := range members {
-		if m != gone && p.zoneCounts(r, m) {
+		if m != gone && f.zoneCounts(r, m) {
 			zones[cmp.Or(m.Place(), m.Name)] = true
 		}
 	}
@@ -87,23 +86,23 @@ func (p *planner) zonesOf(r *roster, members []*model.Member, gone *model.Member
 }
 
 // coversZone reports whether the shard needs the member's zone, until one that has yet to sync makes up for it.
-func (p *planner) coversZone(r *roster, m *model.Member) bool {
+func (f *facts) coversZone(r *roster, m *model.Member) bool {
 	synced := model.Where(r.present, (*model.Member).Synced)
-	return p.zonesOf(r, synced, m) < min(p.zonesOf(r, synced, nil), p.zonesOf(r, r.present, m), p.Size())
+	return f.zonesOf(r, synced, m) < min(f.zonesOf(r, synced, nil), f.zonesOf(r, r.present, m), f.Size())
 }
 
 // zoneCounts reports whether the member's zone, or one in its stead, can stay with the shard.
 // If not, it is no reason to keep the member.
-func (p *planner) zoneCounts(r *roster, m *model.Member) bool {
+func (f *facts) zoneCounts(r *roster, m *model.Member) bool {
 	used := places(r.present, m)
 	offers := func(blueprint *model.Blueprint) bool {
 		return blueprint != nil && slices.ContainsFunc(blueprint.Zones, func(zone string) bool { return zone == m.Place() || !slices.Contains(used, zone) })
 	}
-	switch p.causeOf(m) {
-	case evicted:
-		return offers(p.Desired) && offers(p.Proven)
+	switch f.causeOf(m) {
+	case displaced:
+		return offers(f.Desired) && offers(f.Proven)
 	case outdated:
-		return offers(p.Desired)
+		return offers(f.Desired)
 	default:
 		return true
 	}
@@ -113,7 +112,7 @@ func (p *planner) zoneCounts(r *roster, m *model.Member) bool {
 func (p *planner) shed(why cause) {
 	var retired batch
 	for _, r := range p.rosters {
-		if len(r.present) <= p.Size() || !r.kept() {
+		if r.state != replacing {
 			continue
 		}
 		m := p.spare(r)
@@ -122,17 +121,17 @@ func (p *planner) shed(why cause) {
 		}
 		othersSynced := model.Count(r.present, func(other *model.Member) bool { return other != m && other.Synced() })
 		switch {
-		case why == surplus && p.Hold != "" && !m.Empty() && p.Cluster.Spec.Paused && p.rollPending(r):
+		case why == surplus && !p.budget.allows(plannedChange) && !m.Copy.Empty() && p.Cluster.Spec.Paused && p.rollPending(r):
 		// Before the first slot is assigned, nobody follows a leader, and no successor could sync.
-		case m.Empty() && (!m.Leads() || !p.Seeded && len(p.Owners) == 0) && !p.handingOver(r.Shard):
+		case m.Copy.Empty() && (!m.Leads() || !p.Seeded && len(p.Owners) == 0) && !p.handingOver(r.Shard):
 			retired.add(m, m.Name+" is withdrawn: "+p.whyGo(m))
 		case othersSynced < p.Size() || p.coversZone(r, m) || !r.Primary.IsUp() || !r.Primary.Present() || !m.Leads() && !p.dispensable(m):
-			p.await("shard %d: %s stays until its successor is synced", r.Index, m.Name)
+			p.wait("shard %d: %s stays until its successor is synced", r.Index, m.Name)
 		case m.Leads() && (why != outdated || p.roomToRoll(m)):
 			p.handOver(m, p.whyGo(m))
 		case m.Leads():
 		case p.handingOver(r.Shard):
-			p.wait("shard %d is being handed over", r.Index)
+			p.poll("shard %d is being handed over", r.Index)
 		default:
 			retired.add(m, m.Name+" retires: "+p.whyGo(m))
 		}
@@ -142,13 +141,13 @@ func (p *planner) shed(why cause) {
 
 // rollPending reports whether a pause caught the shard in the middle of a roll. Its successor
 // is then left as it is.
-func (p *planner) rollPending(r *roster) bool {
+func (f *facts) rollPending(r *roster) bool {
 	return model.First(r.present, func(m *model.Member) bool { return m.Outdated != "" }) != nil
 }
 
 // succeed adds a successor for the member.
 func (p *planner) succeed(r *roster, m *model.Member, blueprint *model.Blueprint, aim *v1alpha1.Aim, why string, attempts ...v1alpha1.Timer) {
-	p.surging = true
+	p.takeTurn(r)
 	p.act(Step{
 		Action:   AddMembers{[]NewMember{{Shard: r.Index, Join: v1alpha1.JoinReplica, Template: blueprint.Template, Aim: aim}}},
 		Reason:   fmt.Sprintf("shard %d: a successor for %s: %s", r.Index, m.Name, why),
@@ -157,42 +156,24 @@ func (p *planner) succeed(r *roster, m *model.Member, blueprint *model.Blueprint
 	})
 }
 
-// inMotion returns a shard that has a successor, or nil. With skipStuck, one whose successor
-// cannot start, or is held, does not count.
-func (p *planner) inMotion(skipStuck bool) *roster {
-	troubled := func(m *model.Member) bool { return m.Trouble != "" }
-	for _, r := range p.rosters {
-		if len(r.present) <= p.Size() || !r.kept() {
-			continue
-		}
-		stuck := model.First(r.present, troubled) != nil || p.Hold != "" && p.nextToGo(r.present) == nil
-		if !skipStuck || !stuck {
-			return r
-		}
-	}
-	return nil
-}
-
-func (p *planner) whole(r *roster) bool { return len(r.present) == p.Size() && r.Copies() == p.Size() }
-
 // drainNodes moves members off Nodes that are about to go, and out of pods that stay unready.
 func (p *planner) drainNodes() {
-	p.shed(evicted)
+	p.shed(displaced)
 	for _, r := range p.rosters {
-		if model.First(r.present, func(m *model.Member) bool { return p.causeOf(m) == evicted }) == nil || !r.kept() {
+		if model.First(r.present, func(m *model.Member) bool { return p.causeOf(m) == displaced }) == nil || !r.kept() {
 			continue
 		}
 		m := p.nextToGo(r.present)
-		p.await("%s has to move: %s", m.Name, p.mustMove(m))
-		if !p.Seeded || len(r.present) != p.Size() || !r.Primary.IsUp() || p.surging || p.inMotion(true) != nil || !p.canBuild() {
+		p.wait("%s has to move: %s", m.Name, p.displacement(m))
+		if !p.Seeded || len(r.present) != p.Size() || !r.Primary.IsUp() || !p.budget.allows(evacuation) || p.pausedBy(p.missingParts()) {
 			continue
 		}
-		if blueprint := p.forHealing(r.Index); p.mayAdd(r.Index, blueprint) {
-			p.succeed(r, m, blueprint, p.pick(r.Index, p.aims(blueprint, r.present, m)), p.mustMove(m))
+		if blueprint := p.forHealing(r.Index); !p.pausedBy(p.startBackOff(r.Index, blueprint)) {
+			p.succeed(r, m, blueprint, p.pick(r.Index, p.aims(blueprint, r.present, m)), p.whyGo(m))
 		}
 	}
 	if m := p.unreadyForNow; m != nil {
-		p.await("%s answers, but its pod is not ready", m.Name)
+		p.wait("%s answers, but its pod is not ready", m.Name)
 	}
 }
 
@@ -204,18 +185,16 @@ func (p *planner) roll() {
 		if stale == nil || !r.kept() {
 			continue
 		}
-		if p.Hold != "" {
-			p.blocked("%s is outdated (%s), but %s", stale.Name, stale.Outdated, p.Hold)
+		if !p.budget.allows(plannedChange) {
+			p.blocked("%s is outdated (%s), but %s", stale.Name, stale.Outdated, p.budget.veto(plannedChange))
 			return
 		}
 		m := p.nextToGo(r.present)
-		p.await("%s is outdated: %s", stale.Name, stale.Outdated)
-		calm := p.Served() && !p.surging && !p.reshape.busy && p.inMotion(false) == nil
-		if calm && p.causeOf(m) == outdated && p.whole(r) && p.roomToRoll(nil) && p.canBuild() && p.mayAdd(r.Index, p.Desired) {
+		p.wait("%s is outdated: %s", stale.Name, stale.Outdated)
+		if p.budget.allows(replacement) && p.causeOf(m) == outdated && r.state == steady && p.roomToRoll(nil) && !p.pausedBy(p.missingParts()) && !p.pausedBy(p.startBackOff(r.Index, p.Desired)) {
 			p.succeed(r, m, p.Desired, p.pick(r.Index, p.aims(p.Desired, r.present, m)), m.Outdated)
 		}
-		p.starts(r.Index)
-		p.surging = true
+		p.takeTurn(r)
 		return
 	}
 }
@@ -223,45 +202,7 @@ func (p *planner) roll() {
 // retireSurplus removes members that a shard has too many of.
 func (p *planner) retireSurplus() {
 	p.shed(surplus)
-	if spec := &p.Cluster.Spec; p.Hold != "" && p.TargetSpec == nil && int(spec.ReplicasPerShard) != p.Replicas {
-		p.blocked("replicasPerShard stays at %d, not %d: %s", p.Replicas, spec.ReplicasPerShard, p.Hold)
-	}
-}
-
-// A zone may have Nodes but no room for good. With bestEffort the operator then stops trying,
-// until the set of working zones changes.
-const bestEffortSpreads = 5
-
-var betweenSpreads = backoff{first: 10 * time.Second, most: 10 * time.Minute}
-
-// spreadZones replaces a replica that shares a zone with its shard, once there is a zone that it lacks.
-func (p *planner) spreadZones() {
-	if p.Desired == nil || p.Hold != "" {
-		return
-	}
-	for _, r := range p.rosters {
-		m := model.First(r.present, func(m *model.Member) bool {
-			beside := func(other *model.Member) bool { return other != m && other.Zone == m.Zone }
-			return !m.Leads() && m.Zone != "" && model.First(r.present, beside) != nil
-		})
-		if m == nil || !r.wanted {
-			continue
-		}
-		tried := p.attempts(shardKey("spread", r.Index), fingerprint(append([]string{m.Name}, p.Desired.Zones...)...))
-		used := places(r.present, nil)
-		if len(r.present) != p.Size() || !slices.ContainsFunc(p.Desired.Zones, func(zone string) bool { return !slices.Contains(used, zone) }) {
-			continue
-		}
-		if !required(p.Desired) && tried.Attempts >= bestEffortSpreads {
-			continue
-		}
-		p.await("shard %d has two members in %s, and another zone works", r.Index, m.Zone)
-		calm := p.Served() && !p.surging && !p.reshape.busy && p.inMotion(false) == nil
-		if calm && p.whole(r) && p.due(tried, betweenSpreads) && p.canBuild() {
-			aims := p.aims(p.Desired, r.present, m)
-			aim := aims[int(tried.Attempts)%len(aims)]
-			aim.Strict = true
-			p.succeed(r, m, p.Desired, aim, "it shares "+m.Zone+" with its shard", p.another(tried))
-		}
+	if spec := &p.Cluster.Spec; !p.budget.allows(plannedChange) && p.TargetSpec == nil && int(spec.ReplicasPerShard) != p.Replicas {
+		p.blocked("replicasPerShard stays at %d, not %d: %s", p.Replicas, spec.ReplicasPerShard, p.budget.veto(plannedChange))
 	}
 }

@@ -12,12 +12,57 @@ type roster struct {
 	*model.Shard
 	// present are the members that count towards its size.
 	present []*model.Member
-	// wanted is true of a shard that is to stay; leaving, of one that is to give up its slots.
-	// A shard of which only dead and departing members are left is neither.
-	wanted, leaving bool
-	// awaited is true while its slots wait for a lost copy; abandoned, once they no longer do.
-	awaited, abandoned bool
-	syncs              syncs
+	fate    fate
+	state   shardState
+	syncs   syncs
+}
+
+// fate is what the spec means for a shard.
+type fate int
+
+const (
+	// over has only dead and departing members left.
+	over fate = iota
+	staying
+	// leaving is to give up its slots, and then its members.
+	leaving
+)
+
+// shardState is where a shard stands.
+type shardState int
+
+const (
+	// steady has just the members that are asked for, all synced.
+	steady shardState = iota
+	// migrating is steady, but for slots on their way in or out.
+	migrating
+	// healing lacks a member, a synced copy or a working primary.
+	healing
+	// replacing has a member more than is asked for.
+	replacing
+	// lost has no copy that answers. Its slots wait for one to return.
+	lost
+	// abandoned has no copy, and its slots are to start empty.
+	abandoned
+	// closing has no slots and is to get none, so its members are not replaced.
+	closing
+)
+
+func (f *facts) stateOf(r *roster) shardState {
+	switch {
+	// These take time to tell apart, which findOrphans has done.
+	case r.state == lost || r.state == abandoned:
+		return r.state
+	case !r.kept():
+		return closing
+	case len(r.present) > f.Size():
+		return replacing
+	case len(r.present) < f.Size() || r.Copies() != f.Size():
+		return healing
+	case slices.ContainsFunc(f.reshape.jobs, func(j job) bool { return j.touches(r.Shard) }):
+		return migrating
+	}
+	return steady
 }
 
 func (r *roster) slotCount() int {
@@ -32,7 +77,7 @@ func (r *roster) slotCount() int {
 }
 
 // kept reports whether the shard's members are to be replaced when they go.
-func (r *roster) kept() bool { return r.wanted || r.Primary.Owns() }
+func (r *roster) kept() bool { return r.fate == staying || r.Primary.Owns() }
 
 // holdsPlace is false for a second primary, as when an abandoned one returns. It is no replica
 // until its slots have moved, and they move only to a shard that has its replicas.
@@ -49,8 +94,8 @@ func (p *planner) takeRosters() {
 			r.present = model.Where(shard.Members, holdsPlace)
 		}
 		p.rosters[i] = r
-		if r.wanted = len(r.present) > 0 || shard.Primary.Owns(); r.wanted {
-			live = append(live, r)
+		if len(r.present) > 0 || shard.Primary.Owns() {
+			r.fate, live = staying, append(live, r)
 		}
 	}
 	// While some slots have no known owner, a shard that looks empty may not be.
@@ -61,11 +106,11 @@ func (p *planner) takeRosters() {
 		return cmp.Or(cmp.Compare(b.slotCount(), a.slotCount()), cmp.Compare(a.Index, b.Index))
 	})
 	for _, r := range live[p.ShardCount:] {
-		r.wanted, r.leaving = false, true
+		r.fate = leaving
 	}
 }
 
-func (p *planner) rosterOf(shard *model.Shard) *roster {
-	i, _ := slices.BinarySearchFunc(p.rosters, shard.Index, func(r *roster, index int) int { return r.Index - index })
-	return p.rosters[i]
+func (f *facts) rosterOf(shard *model.Shard) *roster {
+	i, _ := slices.BinarySearchFunc(f.rosters, shard.Index, func(r *roster, index int) int { return r.Index - index })
+	return f.rosters[i]
 }

@@ -25,7 +25,7 @@ func (p *planner) rememberRemoved() {
 		return
 	}
 	for _, m := range p.decision.Step.Members {
-		if m.ID != "" && !m.Ended && (!m.Leaving() || m.HostSilent) {
+		if m.ID != "" && m.Trouble.Cause != model.Exited && (!m.Stage.Retired() || m.HostSilent) {
 			p.kept = append(p.kept, v1alpha1.Timer{Key: removedPrefix + string(m.ID), Time: p.stamp(), Subject: m.Addr.String()})
 		}
 	}
@@ -35,7 +35,7 @@ func (p *planner) rememberRemoved() {
 func (p *planner) shutOut() {
 	var b batch
 	for _, m := range p.Members {
-		if !m.IsUp() || m.Present() || m.Pod != nil && (!m.HostSilent || !m.Terminating) || len(m.Line.Slots) > 0 {
+		if !m.IsUp() || m.Present() || m.Pod != nil && (!m.HostSilent || !m.Stage.Stopping()) || len(m.Line.Slots) > 0 {
 			continue
 		}
 		// Until its shard is whole again it may be the only other copy.
@@ -68,7 +68,7 @@ func (p *planner) shutOutRemoved() {
 		if !wasOurs || stranger.Failing || !p.Served() || p.dependedOn(stranger.ID) {
 			continue
 		}
-		if tried := p.attempts("shut-out/"+string(stranger.ID), ""); p.due(tried, betweenForgets) {
+		if tried := p.resume("shut-out/"+string(stranger.ID), ""); p.due(tried, betweenForgets) {
 			server := &model.Member{Name: "node " + string(stranger.ID), ID: stranger.ID, Addr: stranger.Line.Addr}
 			b.add(server, server.Name+" was replaced, but its server has come back", p.another(tried))
 		}

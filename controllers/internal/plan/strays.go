@@ -39,8 +39,8 @@ func (p *planner) takeBack() {
 	}
 }
 
-func (p *planner) straysOf(fate model.Fate) []model.Stray {
-	return slices.DeleteFunc(slices.Clone(p.Strays), func(s model.Stray) bool { return s.Fate != fate })
+func (f *facts) straysOf(fate model.Fate) []model.Stray {
+	return slices.DeleteFunc(slices.Clone(f.Strays), func(s model.Stray) bool { return s.Fate != fate })
 }
 
 func strayNames(strays []model.Stray) string {

@@ -36,7 +36,7 @@ func (p *planner) assessSyncs() {
 		}
 		s := &r.syncs
 		s.takers = model.Where(r.present, func(m *model.Member) bool { return m.Follows(primary) && !m.Synced() })
-		s.record = p.recall(shardKey(model.SyncTimers, r.Index))
+		s.record = p.keep(shardKey(model.SyncTimers, r.Index))
 		if len(s.takers) > 0 {
 			p.countFailures(r)
 		}

@@ -23,37 +23,45 @@ func (b backoff) after(attempts int32) time.Duration {
 	return min(b.first<<min(attempts-1, 16), b.most)
 }
 
-func (p *planner) stamp() metav1.MicroTime {
-	return metav1.NewMicroTime(p.Now.Truncate(time.Microsecond))
+func (f *facts) stamp() metav1.MicroTime {
+	return metav1.NewMicroTime(f.Now.Truncate(time.Microsecond))
 }
 
-// recall returns the timer with this key, whatever its subject, and keeps it for the next pass.
-func (p *planner) recall(key string) v1alpha1.Timer {
-	timer := model.FindTimer(p.Cluster, key)
+// record returns the timer with this key, whatever its subject.
+func (f *facts) record(key string) v1alpha1.Timer {
+	timer := model.FindTimer(f.Cluster, key)
 	if timer == nil {
 		return v1alpha1.Timer{Key: key}
 	}
-	kept := *timer
+	found := *timer
 	// It was set by a clock that was ahead, and must not hold things up until ours gets there.
-	if kept.Time.After(p.Now) {
-		kept.Time = p.stamp()
+	if found.Time.After(f.Now) {
+		found.Time = f.stamp()
 	}
-	p.kept = append(p.kept, kept)
-	return kept
+	return found
 }
 
-// attempts returns the attempts made so far at subject.
-func (p *planner) attempts(key, subject string) v1alpha1.Timer {
+// keep carries the timer with this key over to the next pass, and returns it.
+func (p *planner) keep(key string) v1alpha1.Timer {
+	timer := p.record(key)
+	if !timer.Time.IsZero() {
+		p.kept = append(p.kept, timer)
+	}
+	return timer
+}
+
+// resume is keep for a timer that starts over when its subject changes.
+func (p *planner) resume(key, subject string) v1alpha1.Timer {
 	if timer := model.FindTimer(p.Cluster, key); timer == nil || timer.Subject != subject {
 		return v1alpha1.Timer{Key: key, Subject: subject}
 	}
-	return p.recall(key)
+	return p.keep(key)
 }
 
 // another is the timer after one more attempt.
-func (p *planner) another(timer v1alpha1.Timer) v1alpha1.Timer {
+func (f *facts) another(timer v1alpha1.Timer) v1alpha1.Timer {
 	timer.Attempts++
-	timer.Time = p.stamp()
+	timer.Time = f.stamp()
 	return timer
 }
 
@@ -70,7 +78,7 @@ func (p *planner) lasted(key, subject string, patience time.Duration) bool {
 // firstSeen is from when every pass has asked about this key and subject, both by status and by
 // this operator's own watch. Status alone says nothing of the time when no operator looked.
 func (p *planner) firstSeen(key, subject string) time.Time {
-	timer := p.attempts(key, subject)
+	timer := p.resume(key, subject)
 	if timer.Time.IsZero() {
 		timer.Time = p.stamp()
 		p.kept = append(p.kept, timer)
@@ -94,24 +102,27 @@ func later(a, b time.Time) time.Time {
 }
 
 // within reports whether the last attempt with this key may have been made less than span ago.
-func (p *planner) within(key string, span time.Duration) bool {
-	timer := model.FindTimer(p.Cluster, key)
-	if timer == nil || timer.Attempts == 0 || p.reached(later(timer.Time.Time, p.Watch.Began).Add(span)) {
-		return false
-	}
-	p.recall(key)
-	return true
+func (f *facts) within(key string, span time.Duration) bool {
+	return f.record(key).Attempts > 0 && f.Now.Before(f.endOf(key, span))
+}
+
+func (f *facts) endOf(key string, span time.Duration) time.Time {
+	return later(f.record(key).Time.Time, f.Watch.Began).Add(span)
 }
 
 // reached reports whether the deadline has come, and otherwise asks to be woken for it.
 func (p *planner) reached(deadline time.Time) bool {
-	if !p.Now.Before(deadline) {
-		return true
+	if p.Now.Before(deadline) {
+		p.wakeAt(deadline)
+		return false
 	}
+	return true
+}
+
+func (p *planner) wakeAt(deadline time.Time) {
 	if wake := &p.decision.Wake; wake.IsZero() || deadline.Before(*wake) {
 		*wake = deadline
 	}
-	return false
 }
 
 // merged returns the timers sorted by key. Of several with one key the last stays.
@@ -122,17 +133,24 @@ func merged(timers []v1alpha1.Timer, newer ...v1alpha1.Timer) []v1alpha1.Timer {
 	return slices.CompactFunc(all, func(a, b v1alpha1.Timer) bool { return a.Key == b.Key })
 }
 
+// Failure is how an action failed.
+type Failure struct {
+	Text   string
+	Cause  v1alpha1.FailureCause
+	Object string
+}
+
 // Failed returns the decision as it stands once its action has failed.
-func (d Decision) Failed(cause string) Decision {
+func (d Decision) Failed(failure Failure) Decision {
 	timers := slices.Clone(d.Step.attempts)
 	if len(timers) == 0 {
 		timers = append(timers, d.Step.failure)
 	}
 	for i := range timers {
-		timers[i].Error = cause
+		timers[i].Error, timers[i].Cause, timers[i].Object = failure.Text, failure.Cause, failure.Object
 	}
 	d.Timers = merged(d.Timers, timers...)
-	d.Step, d.Wait = Step{}, Step{Rule: d.Step.Rule, Reason: cause, Blocked: true}
+	d.Step, d.Wait = Step{}, Step{Rule: d.Step.Rule, Reason: failure.Text, Blocked: true}
 	return d
 }
 

@@ -18,9 +18,9 @@ const (
 	endpointName = "hostname"
 )
 
-// admitted reports whether the member has been tuned once. Until then it has no replication
+// prepared reports whether the member has been tuned once. Until then it has no replication
 // password, and its pod's arguments make it hold back any sync that is asked of it.
-func admitted(m *model.Member) bool { return m.Report.Settings[admin.PrimaryAuth] != "" }
+func prepared(m *model.Member) bool { return m.Report.Settings[admin.PrimaryAuth] != "" }
 
 // tune keeps right the few settings that change while a member runs.
 func (p *planner) tune() {
@@ -35,8 +35,8 @@ func (p *planner) tune() {
 		if !m.IsUp() || m.Report.Loading || p.unwanted(m) {
 			continue
 		}
-		if !admitted(m) && p.squats(m) {
-			p.wait("%s has the address of a primary whose replica still dials it", m.Name)
+		if !prepared(m) && p.squats(m) {
+			p.poll("%s has the address of a primary whose replica still dials it", m.Name)
 			continue
 		}
 		if settings := p.mistuned(m, password); len(settings) > 0 {
@@ -50,7 +50,7 @@ func (p *planner) tune() {
 		return
 	}
 	reason := "set " + strings.Join(slices.Sorted(maps.Keys(changed)), ", ") + " on " + names(tuned)
-	if model.First(tuned, admitted) == nil {
+	if model.First(tuned, prepared) == nil {
 		reason = "admit " + names(tuned)
 	}
 	p.act(Step{Action: Tune{changes}, Members: tuned, Reason: reason})
@@ -70,7 +70,7 @@ func (p *planner) mistuned(m *model.Member, password string) map[admin.Setting]s
 	if m.Leads() && p.rosterOf(m.Shard).syncs.held {
 		want(admin.SyncDelay, settings.HeldSyncDelay)
 		want(admin.DisklessSync, "yes")
-	} else if !admitted(m) || live[admin.SyncDelay] == settings.HeldSyncDelay {
+	} else if !prepared(m) || live[admin.SyncDelay] == settings.HeldSyncDelay {
 		want(admin.SyncDelay, configured(m, admin.SyncDelay, "0"))
 		want(admin.DisklessSync, configured(m, admin.DisklessSync, "yes"))
 	}
@@ -85,6 +85,9 @@ func (p *planner) mistuned(m *model.Member, password string) map[admin.Setting]s
 		want(admin.AvailabilityZone, zone)
 	}
 	want(admin.EndpointType, p.endpointType(m))
+	if other := p.nameAwaitedBy(m); other != nil {
+		p.poll("the name of %s is not usable yet", other.Name)
+	}
 
 	// With I/O threads, a migration under pipelined writes fails or hangs.
 	if threads, err := strconv.Atoi(configured(m, admin.IOThreads, "1")); err == nil && p.reshape.moving {
@@ -114,28 +117,28 @@ func prefersNames(m *model.Member) bool { return m.Report.Settings[admin.Endpoin
 
 // endpointType is what the member should redirect with. While a roll changes the mode, all use
 // addresses: names come only once every member has one that is known and resolves.
-func (p *planner) endpointType(m *model.Member) string {
-	if !hasName(m) || p.someUnnamed {
-		return endpointIP
-	}
-	if prefersNames(m) {
-		return endpointName
-	}
-	unusable := func(other *model.Member) bool {
-		line := m.View.Find(other.ID)
-		return line != nil && other.IsUp() && (line.Hostname == "" || !other.Ready && (other.Owns() || other.Line.Replica))
-	}
-	if other := model.First(p.Members, unusable); other != nil {
-		p.wait("the name of %s is not usable yet", other.Name)
+func (f *facts) endpointType(m *model.Member) string {
+	if !hasName(m) || f.someUnnamed || f.nameAwaitedBy(m) != nil {
 		return endpointIP
 	}
 	return endpointName
 }
 
+// nameAwaitedBy returns a member whose name keeps m from going over to names, or nil.
+func (f *facts) nameAwaitedBy(m *model.Member) *model.Member {
+	if !hasName(m) || f.someUnnamed || prefersNames(m) {
+		return nil
+	}
+	return model.First(f.Members, func(other *model.Member) bool {
+		line := m.View.Find(other.ID)
+		return line != nil && other.IsUp() && (line.Hostname == "" || !other.Ready && (other.Owns() || other.Line.Replica))
+	})
+}
+
 // squats reports whether a replica may mistake the newcomer for its primary, because it has got
 // that primary's address. Admitting it would let the replica sync from it, and lose everything.
-func (p *planner) squats(newcomer *model.Member) bool {
-	return model.First(p.Members, func(m *model.Member) bool {
+func (f *facts) squats(newcomer *model.Member) bool {
+	return model.First(f.Members, func(m *model.Member) bool {
 		switch {
 		case m == newcomer:
 			return false
@@ -144,7 +147,7 @@ func (p *planner) squats(newcomer *model.Member) bool {
 			matters := m.Report.Keys > 0 || followed != nil && len(followed.Slots) > 0
 			return m.Line.Replica && m.Dials(newcomer.Addr) && !m.Follows(newcomer) && matters
 		default:
-			return m.Addr == newcomer.Addr && mayHoldData(m) && p.rosterOf(m.Shard).awaited
+			return m.Addr == newcomer.Addr && m.Copy.Possible() && f.rosterOf(m.Shard).state == lost
 		}
 	}) != nil
 }

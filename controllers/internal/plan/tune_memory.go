@@ -18,7 +18,7 @@ func (p *planner) tuneMemory(m *model.Member, want func(admin.Setting, string)) 
 	p.restoreEviction(m, want)
 	configured := m.Template().ConfigSettings
 	// An edit that would let the shard sync cannot wait for a roll, which needs a sync.
-	if p.rosterOf(m.Shard).syncs.record.Attempts > 0 && p.Desired != nil && p.Hold == "" {
+	if p.rosterOf(m.Shard).syncs.record.Attempts > 0 && p.Desired != nil && p.budget.allows(plannedChange) {
 		if buffer, chosen := settings.ReplicaBuffer(p.Desired.Template.ConfigSettings[string(admin.OutputBuffers)]); chosen && m.Outdated != "" {
 			wantBuffer(m, buffer, want)
 			return
@@ -48,9 +48,9 @@ func wantBuffer(m *model.Member, bytes int64, want func(admin.Setting, string)) 
 
 // outgrown reports whether the shard already holds more than a maxmemory that the member did not
 // boot with, and that only its pod's real limit calls for.
-func (p *planner) outgrown(m *model.Member) bool {
+func (f *facts) outgrown(m *model.Member) bool {
 	booted, _ := settings.ParseMemory(configured(m, admin.MaxMemory, "0"))
-	if booted == m.Budget.MaxMemory || liveLimit(m) != booted || p.mayEvict() {
+	if booted == m.Budget.MaxMemory || liveLimit(m) != booted || f.mayEvict() {
 		return false
 	}
 	primary := m.Shard.Primary
@@ -69,7 +69,7 @@ func (p *planner) restoreEviction(m *model.Member, want func(admin.Setting, stri
 	case p.mayEvict():
 		want(admin.EvictionPolicy, policy)
 	case p.migrating(m.Shard) || memory.Freeing && limit > 0 && memory.Used > limit:
-		p.wait("%s evicts nothing while it takes slots", m.Name)
+		p.poll("%s evicts nothing while it takes slots", m.Name)
 	// A cache that clients have filled meanwhile is over by their last write.
 	case limit > 0 && memory.Used > limit+limit/100:
 		p.blocked("%s holds %s after a migration, over its maxmemory of %s, and refuses writes; give it more memory, or accept eviction with the annotation %s",

@@ -24,13 +24,15 @@ func (p *planner) findUnfit() {
 			continue
 		}
 		if p.unfit == nil {
-			p.unfit = map[*model.Member]string{}
+			p.unfit = map[*model.Member]model.Displacement{}
 		}
-		if p.unfit[m] = "its server answers, but its pod stays unready"; m.HostSilent {
-			p.unfit[m] = "its server answers, but its Node " + m.Host + " stays silent"
+		if p.unfit[m] = (model.Displacement{Cause: model.StaysUnready}); m.HostSilent {
+			p.unfit[m] = model.Displacement{Cause: model.HostStaysSilent, Host: m.Host}
 		}
 	}
 }
 
-// mustMove says why the member has to leave its place though it works, or nothing.
-func (p *planner) mustMove(m *model.Member) string { return cmp.Or(m.Evicted, p.unfit[m]) }
+// displacement says whether the member has to leave its place though it works, and why.
+func (f *facts) displacement(m *model.Member) model.Displacement {
+	return cmp.Or(m.Displacement, f.unfit[m])
+}

@@ -29,7 +29,7 @@ func (r reason) says(message string) condition { return condition{r, message} }
 func (c condition) holds() bool { return c.status == yes }
 
 func serves(m *model.Member) bool {
-	return m.IsUp() && m.Report.Cluster.OK && !m.Failed || m.Silent() && m.Vouched
+	return m.IsUp() && m.Report.Cluster.OK && m.Repute != model.Failed || m.Silent() && m.Repute == model.Vouched
 }
 
 // SlotsServed counts the slots whose owner works.
@@ -55,7 +55,7 @@ func ready(s *model.Snapshot) condition {
 		return readyForming.says("the cluster is forming")
 	}
 	if m := model.First(s.Members, func(m *model.Member) bool { return m.Health == model.Unreachable }); m != nil && len(s.Owners) == 0 {
-		return readyNoAnswer.says("no member answers the operator; " + m.Name + ": " + m.Trouble)
+		return readyNoAnswer.says("no member answers the operator; " + m.Name + ": " + m.Trouble.String())
 	}
 	message := fmt.Sprintf("%d of %d slots are served", served, admin.SlotCount)
 	if m := model.First(s.Owners, func(m *model.Member) bool { return !serves(m) }); m != nil {

@@ -44,7 +44,7 @@ func mendBudget(into, want *policyv1.PodDisruptionBudget) bool {
 
 // ownPod gives the pod of a member that was taken back its owner.
 func (k *keeper) ownPod(m *model.Member) {
-	if m.Pod == nil || m.Terminating || metav1.IsControlledBy(m.Pod, m.Node) {
+	if m.Pod == nil || m.Stage.Stopping() || metav1.IsControlledBy(m.Pod, m.Node) {
 		return
 	}
 	before, after := m.Pod, m.Pod.DeepCopy()

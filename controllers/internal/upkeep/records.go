@@ -41,7 +41,7 @@ func (e *edit) set(key, value string) {
 // record notes what was seen of the member. Its chore updates the member, so that an action
 // later in the pass patches the newest version.
 func (k *keeper) record(m *model.Member) {
-	if m.Health == model.Dead || m.Leaving() && !m.Owns() {
+	if m.Health == model.Dead || m.Stage.Retired() && !m.Owns() {
 		return
 	}
 	node, pod := k.recordedNode(m), k.recordedPod(m)
@@ -68,7 +68,7 @@ func (k *keeper) record(m *model.Member) {
 // protected reports whether the shard's budget must count the member. A replica whose primary is
 // down has no link, but may be the last copy.
 func protected(m *model.Member) string {
-	return strconv.FormatBool(m.Synced() || m.Owns() || m.HasCopy() && !m.Shard.Primary.IsUp())
+	return strconv.FormatBool(m.Synced() || m.Owns() || m.Copy.Promotable() && !m.Shard.Primary.IsUp())
 }
 
 func (k *keeper) recordedNode(m *model.Member) *v1alpha1.ValkeyNode {
@@ -81,7 +81,7 @@ func (k *keeper) recordedNode(m *model.Member) *v1alpha1.ValkeyNode {
 	if m.IsUp() {
 		k.noteAnswer(m, &labels, &notes)
 	}
-	joined := m.Joining() && m.Synced() && len(k.Unowned) == 0
+	joined := m.Stage == model.Joining && m.Synced() && len(k.Unowned) == 0
 	if !labels.changed && !notes.changed && !joined {
 		return nil
 	}
@@ -126,7 +126,7 @@ func (k *keeper) noteAnswer(m *model.Member, labels, notes *edit) {
 const joinedMark = " joined"
 
 func (k *keeper) recordedPod(m *model.Member) *corev1.Pod {
-	if m.Pod == nil || m.Terminating {
+	if m.Pod == nil || m.Stage.Stopping() {
 		return nil
 	}
 	pod := render.Decorate(k.Cluster, m.Node, m.Pod)
