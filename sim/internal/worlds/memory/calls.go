@@ -15,7 +15,7 @@ import (
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
 )
 
-// What a call costs, at most half as much again. The time-outs are those of the go-redis port.
+// What a call usually costs, at most half as much again. The time-outs are those of the go-redis port.
 const (
 	kubeReadTime  = 2 * time.Millisecond
 	kubeWriteTime = 6 * time.Millisecond
@@ -23,6 +23,12 @@ const (
 	kubeTimeout   = 2 * time.Second
 	readTimeout   = time.Second
 	writeTimeout  = 3 * time.Second
+)
+
+// One call in stragglerOdds is late, so that the answers of one fan-out can be from well apart.
+const (
+	stragglerOdds  = 128
+	mostStraggling = 20 * time.Millisecond
 )
 
 var (
@@ -34,7 +40,13 @@ var (
 
 // travel spends the time that a request takes to arrive, and fails if the operator has died meanwhile.
 func (o *operator) travel(usual time.Duration) error {
-	o.current.spend(usual + time.Duration(o.world.random.Int64N(int64(usual/2))))
+	random := o.world.random
+	// Whole quarters let the branches of a fan-out share steps of the world, which keeps it fast.
+	took := usual + usual/4*time.Duration(random.IntN(3))
+	if random.IntN(stragglerOdds) == 0 {
+		took += time.Duration(random.Int64N(int64(mostStraggling)))
+	}
+	o.current.spend(took)
 	if o.killed {
 		return errKilled
 	}

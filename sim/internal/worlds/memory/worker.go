@@ -2,8 +2,8 @@ package memory
 
 import (
 	"fmt"
-	"iter"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -15,8 +15,7 @@ import (
 // errorBackOff is the wait after a pass that returned an error.
 const errorBackOff = time.Second
 
-// worker runs the passes over one object. It is a coroutine that gives way at each call, so the
-// world, other clusters and another operator all move between the calls of one pass.
+// worker runs the passes over one object.
 type worker struct {
 	operator *operator
 	key      types.NamespacedName
@@ -24,35 +23,83 @@ type worker struct {
 	wakeAt time.Duration
 	// queued is when the next pass is due.
 	queued time.Duration
-	busy   bool
 
-	next  func() (struct{}, bool)
-	stop  func()
-	yield func(struct{}) bool
+	// threads are those of the pass in hand, and idle those that can be used again.
+	threads, idle []*thread
+	running       *thread
 
 	pass   uint64
 	began  time.Duration
 	looked *world.Truth
-	// branch adds up the time of the calls in one branch of a fan-out. It is nil outside one.
-	branch *time.Duration
 }
 
 func newWorker(o *operator, key types.NamespacedName) *worker {
-	k := &worker{operator: o, key: key, wakeAt: never, queued: never}
-	k.next, k.stop = iter.Pull(func(yield func(struct{}) bool) {
-		k.yield = yield
-		for ok := true; ok; ok = yield(struct{}{}) {
-			k.reconcile()
-		}
-	})
-	return k
+	return &worker{operator: o, key: key, wakeAt: never, queued: never}
 }
 
-func (k *worker) resume() { k.next() }
-
 func (k *worker) enqueue(at time.Duration) {
-	if k.queued = min(k.queued, at); !k.busy {
+	if k.queued = min(k.queued, at); len(k.threads) == 0 {
 		k.wakeAt = k.queued
+	}
+}
+
+// resume starts a pass if there is none in hand, and lets each thread that is due go on until its next call.
+func (k *worker) resume() {
+	if len(k.threads) == 0 {
+		k.spawn(nil, func(int) { k.reconcile() }, 0)
+	}
+	for k.wakeAt = 0; k.wakeAt <= k.operator.world.now && len(k.threads) > 0; {
+		k.runDue()
+	}
+	if len(k.threads) == 0 {
+		k.wakeAt = k.queued
+	}
+}
+
+func (k *worker) runDue() {
+	now := k.operator.world.now
+	for i := 0; i < len(k.threads); i++ {
+		t := k.threads[i]
+		if t.wakeAt > now {
+			continue
+		}
+		k.running = t
+		if t.next(); t.task == nil && t.parent != nil {
+			if t.parent.branches--; t.parent.branches == 0 {
+				t.parent.wakeAt = now
+			}
+		}
+	}
+	k.wakeAt = never
+	k.threads = slices.DeleteFunc(k.threads, func(t *thread) bool {
+		if k.wakeAt = min(k.wakeAt, t.wakeAt); t.task == nil {
+			k.idle = append(k.idle, t)
+		}
+		return t.task == nil
+	})
+}
+
+func (k *worker) spawn(parent *thread, task func(int), index int) {
+	if len(k.idle) == 0 {
+		k.idle = append(k.idle, newThread())
+	}
+	t := k.idle[len(k.idle)-1]
+	t.parent, t.task, t.index, t.wakeAt = parent, task, index, k.operator.world.now
+	k.idle, k.threads = k.idle[:len(k.idle)-1], append(k.threads, t)
+}
+
+// stop runs the pass in hand to its end. The operator has been killed, so no call takes time.
+func (k *worker) stop() {
+	for len(k.threads) > 0 {
+		for _, t := range k.threads {
+			if t.branches == 0 {
+				t.wakeAt = 0
+			}
+		}
+		k.runDue()
+	}
+	for _, t := range k.idle {
+		t.stop()
 	}
 }
 
@@ -62,10 +109,9 @@ func (k *worker) reconcile() {
 		if cause := recover(); cause != nil {
 			w.notice(world.Notice{At: w.now, Kind: world.Crashed, Cluster: k.key, Detail: fmt.Sprintf("%v\n%s", cause, debug.Stack())})
 		}
-		k.busy, k.branch, k.wakeAt = false, nil, k.queued
 	}()
 	w.passes++
-	k.busy, k.queued, k.pass, k.began, k.looked = true, never, w.passes, w.now, w.Truth()
+	k.queued, k.pass, k.began, k.looked = never, w.passes, w.now, w.Truth()
 	reconciler := o.clusters
 	if k.key.Namespace == "" {
 		reconciler = o.configs
@@ -78,32 +124,27 @@ func (k *worker) reconcile() {
 	}
 }
 
-// spend lets time pass for the pass in hand.
+// spend lets time pass for the thread that is running.
 func (k *worker) spend(d time.Duration) {
-	switch {
-	case k.operator.killed:
-	case k.branch != nil:
-		*k.branch += d
-	default:
-		k.wakeAt = k.operator.world.now + d
-		k.yield(struct{}{})
+	if !k.operator.killed {
+		k.running.sleepUntil(k.operator.world.now + d)
 	}
 }
 
-// fanOut runs the branches one after another from a random start, and takes as long as the slowest.
+// fanOut gives each branch a thread of its own, and waits for them all.
 func (k *worker) fanOut(n int, do func(int)) {
-	if n == 0 {
+	if n <= 1 || k.operator.killed {
+		for i := range n {
+			do(i)
+		}
 		return
 	}
-	outer := k.branch
-	var branch, longest time.Duration
-	k.branch = &branch
+	parent := k.running
+	parent.branches, parent.panicked = n, nil
 	for i, first := 0, k.operator.world.random.IntN(n); i < n; i++ {
-		branch = 0
-		do((first + i) % n)
-		longest = max(longest, branch)
+		k.spawn(parent, do, (first+i)%n)
 	}
-	if k.branch = outer; longest > 0 {
-		k.spend(longest)
+	if parent.sleepUntil(never); parent.panicked != nil {
+		panic(parent.panicked)
 	}
 }
