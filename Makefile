@@ -11,13 +11,19 @@ IMAGE ?= valkey-operator
 VERSION ?= $(shell git describe --tags --dirty --match 'v*' 2>/dev/null || echo "v0.0.0-g$$(git describe --always --dirty 2>/dev/null)")
 GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
 GOLANGCI_LINT_VERSION := 2.12.2
+# The stored API is in a format of apidiff's own, so record it again if this changes.
+APIDIFF ?= go run golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
+RELEASE_DIR ?= .
 
 FETCH := go run ./internal/rig/toolbox/fetch
 LDFLAGS = -s -w -X github.com/valkeyoperator/valkey-operator/internal/version.stamp=$(VERSION)
 PROGRAMS := bin/valkey-operator bin/valkey-sim bin/kubectl-valkey
+# The packages of make quick. No test in them may need a program that is fetched.
+QUICK := ./controllers ./controllers/internal/plan ./controllers/internal/model ./controllers/internal/observe \
+	./scenarios ./sim ./sim/internal/judging/invariant ./sim/internal/searching/...
 
 # Go knows best what is out of date, so the programs are phony too.
-.PHONY: build $(PROGRAMS) tools sim test generate lint fidelity mutants bench explore release e2e clean help
+.PHONY: build $(PROGRAMS) tools sim quick test generate lint api-check api-record fidelity mutants guards bench explore release e2e clean help
 
 build: ## Build bin/valkey-operator, bin/valkey-sim and bin/kubectl-valkey
 	go build -ldflags '$(LDFLAGS)' -o bin/ $(PROGRAMS:bin/%=./cmd/%)
@@ -41,6 +47,9 @@ sim: bin/valkey-sim ## Run a scenario: SCENARIO=name or file, WORLD=envtest|memo
 	fi; \
 	exec bin/valkey-sim run '$(SCENARIO)' --world "$$world" $(if $(SEED),--seed '$(SEED)')
 
+quick: ## Run the tests that need no other program: the planner, the scenarios and a short search, in memory
+	go test -vet=off $(TEST_FLAGS) $(QUICK)
+
 test: ## Fetch the programs that the tests need, and run every test
 	@$(FETCH) all >/dev/null || echo 'The tests that need those programs will skip, or fail if CI=true.' >&2
 	go test -timeout 20m $(TEST_FLAGS) ./...
@@ -53,11 +62,20 @@ generate: ## Regenerate the deep copies, crds.json, operator.yaml, roles.yaml an
 lint: ## Run golangci-lint on the code and the tests
 	$(GOLANGCI_LINT) run
 
+api-check: ## Check that the exported Go API of the last release still works
+	go run ./hack/apicheck -apidiff '$(APIDIFF)' hack/apicheck/released.zip
+
+api-record: ## Store the exported Go API of a release, for api-check: RELEASE_DIR=its checkout
+	go run ./hack/apicheck -apidiff '$(APIDIFF)' -module '$(RELEASE_DIR)' -record hack/apicheck/released.zip
+
 fidelity: ## Compare valkeyfake with real Valkey on long random runs: SEEDS=n
 	FIDELITY_SEEDS='$(or $(SEEDS),100)' go test -count=1 -timeout 60m -v ./fidelity
 
 mutants: ## Plant each known bug in turn, and check that the search finds it
 	go run ./hack/mutants
+
+guards: ## Drop each of the planner's conditions in turn, and list those that no test notices
+	go run ./hack/guards
 
 bench: ## Measure fleets, large clusters and repairs
 	go run ./sim/bench
@@ -75,4 +93,4 @@ clean: ## Remove bin/ and dist/
 	rm -rf bin dist
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
