@@ -54,8 +54,7 @@ func startPlayground(t *testing.T) playground {
 		tooltest.Valkey(t, version)
 	}
 	p := playground{bin: t.TempDir(), kubeconfig: filepath.Join(t.TempDir(), "kubeconfig")}
-	built, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", p.bin, "../cmd/valkey-sim", "../cmd/kubectl-valkey").CombinedOutput()
-	g.Expect(err).NotTo(HaveOccurred(), "%s", built)
+	g.Expect(linkPrograms(p.bin)).To(Succeed())
 
 	output := gbytes.NewBuffer()
 	up := exec.Command(filepath.Join(p.bin, "valkey-sim"), "up", "--kubeconfig", p.kubeconfig)
