@@ -56,7 +56,7 @@ func (v veto) String() string {
 	case slotsUnserved:
 		return "some slots are not served"
 	case slotsMoving:
-		return "shards and slots come first"
+		return "scaling comes first"
 	case anotherInMotion:
 		return fmt.Sprintf("shard %d is replacing a member", v.shard.Index)
 	default:

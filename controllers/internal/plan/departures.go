@@ -140,14 +140,14 @@ func (p *planner) forgetStrangers() {
 		who := fmt.Sprintf("node %s at %s", stranger.ID, stranger.Line.Addr.Addr())
 		switch {
 		case p.dependedOn(stranger.ID) && !stranger.Failing:
-			p.blocked("a stranger in the gossip, %s, has slots or replicas", who)
+			p.blocked("a stranger in the gossip, %s, is no member of this cluster, but has slots or replicas", who)
 		case p.dependedOn(stranger.ID):
 			p.wait("%s is no member, but still has slots or replicas", who)
 		case stranger.Failing:
 			ids, reasons = append(ids, stranger.ID), append(reasons, "node "+string(stranger.ID)+" is gone, and no member")
 		// It may be a member that was added since the list of members was read.
 		case p.lasted("stranger/"+string(stranger.ID), "", followPatience):
-			ids, reasons, alive = append(ids, stranger.ID), append(reasons, "a stranger in the gossip: "+who), true
+			ids, reasons, alive = append(ids, stranger.ID), append(reasons, "a stranger in the gossip: "+who+" is no member, so the members forget it"), true
 		default:
 			p.wait("a stranger in the gossip: %s", who)
 		}

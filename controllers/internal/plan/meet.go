@@ -63,7 +63,7 @@ func (p *planner) meet() {
 	}
 	p.act(Step{
 		Action: Meet{peers}, Members: hosts, attempts: []v1alpha1.Timer{p.another(tried)},
-		Reason: names(hosts) + " must know every member",
+		Reason: "introduce " + names(hosts) + " to the other members",
 	})
 }
 
@@ -99,7 +99,7 @@ func (p *planner) callOffMeetings() {
 	}
 	if len(ids) > 0 {
 		slices.Sort(addresses)
-		p.act(Step{Action: Forget{ids}, Reason: "no member answers at " + some(slices.Compact(addresses), ", ") + ", so none is to meet it"})
+		p.act(Step{Action: Forget{ids}, Reason: "no member answers at " + some(slices.Compact(addresses), ", ") + ", so the others stop trying to connect to it"})
 	}
 }
 
@@ -128,6 +128,6 @@ func (p *planner) spreadSlotMap() {
 	}
 	p.act(Step{
 		Action: Meet{peers}, Members: hosts, attempts: []v1alpha1.Timer{p.another(tried)},
-		Reason: "every member must know the slots of " + names(hosts),
+		Reason: "tell every member which slots belong to " + names(hosts),
 	})
 }

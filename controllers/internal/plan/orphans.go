@@ -116,6 +116,9 @@ func (p *planner) restartSlots() {
 	}
 
 	tried := p.keep(p.rule)
+	if p.clearRivals() {
+		return
+	}
 	if len(claimants) == 0 || !p.due(tried, betweenClaims) {
 		p.wait("slots %s wait for a new primary: %s", gone, some(causes, "; "))
 		return

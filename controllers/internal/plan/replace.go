@@ -190,7 +190,11 @@ func (p *planner) roll() {
 			return
 		}
 		m := p.nextToGo(r.present)
-		p.wait("%s is outdated: %s", stale.Name, stale.Outdated)
+		if veto := p.budget.veto(replacement); veto.cause == noVeto || veto.shard == r {
+			p.wait("%s is outdated: %s", stale.Name, stale.Outdated)
+		} else {
+			p.wait("%s is outdated: %s; it waits, since %s", stale.Name, stale.Outdated, veto)
+		}
 		if p.budget.allows(replacement) && p.causeOf(m) == outdated && r.state == steady && p.roomToRoll(nil) && !p.pausedBy(p.missingParts()) && !p.pausedBy(p.startBackOff(r.Index, p.Desired)) {
 			p.succeed(r, m, p.Desired, p.pick(r.Index, p.aims(p.Desired, r.present, m)), m.Outdated)
 		}

@@ -51,7 +51,7 @@ func (p *planner) tune() {
 	}
 	reason := "set " + strings.Join(slices.Sorted(maps.Keys(changed)), ", ") + " on " + names(tuned)
 	if model.First(tuned, prepared) == nil {
-		reason = "admit " + names(tuned)
+		reason = "give the replication password and first settings to " + names(tuned)
 	}
 	p.act(Step{Action: Tune{changes}, Members: tuned, Reason: reason})
 }

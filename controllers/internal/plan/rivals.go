@@ -1,0 +1,36 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+// rivals lists the replicas that most primaries, cut off together with them, may have elected in
+// place of a primary that is up. Once the operator has replaced those primaries, that one serves
+// again, and would lose all that it acknowledged to a rival that came back with a later epoch.
+func (f *facts) rivals() []*model.Member {
+	if !f.majority((*model.Member).Silent) {
+		return nil
+	}
+	return model.Where(f.Members, func(m *model.Member) bool {
+		primary := m.Shard.Primary
+		return m.Silent() && m.Copy.Possible() && primary.IsUp() && primary.Owns() && primary.Suspects(m)
+	})
+}
+
+// clearRivals gives rivals up, or waits for that, and reports whether there are any.
+func (p *planner) clearRivals() bool {
+	var removed batch
+	rivals := p.rivals()
+	for _, m := range rivals {
+		if m.HostSilent && p.forgettable(m) {
+			removed.add(m, fmt.Sprintf("%s is given up at once, since most primaries are cut off too, and may elect it: %s", m.Name, m.Trouble))
+		} else {
+			// Clients may be writing to it, so it gets the time that any replica does.
+			p.wait("the primaries that are cut off may have elected %s, so none is replaced until that is back or given up", m.Name)
+		}
+	}
+	p.propose(&removed, Remove{})
+	return len(rivals) > 0
+}
