@@ -50,7 +50,7 @@ func (p *planner) giveUpLost() {
 		}
 		why := defect.describe(m)
 		// A pod that is being deleted on a silent Node would stay for as long as the Node does.
-		overdue := p.lasted("lost/"+m.Name, "", lostPatience) || m.Health == model.Lost && m.HostSilent && !m.Present()
+		overdue := p.lasted("lost/"+m.Name, "", lostPatience) || m.HostSilent && !m.Present()
 		switch {
 		case !overdue && m.ID == "":
 			p.poll("%s has yet to answer", m.Name)
@@ -58,7 +58,7 @@ func (p *planner) giveUpLost() {
 			p.wait("%s may yet recover: %s", m.Name, why)
 		case m.HostSilent && !m.IsUp() && p.forgettable(m):
 			removed.add(m, m.Name+" is given up: "+why)
-		case m.Present() && m.Stage == model.Joining:
+		case m.Stage == model.Joining:
 			retired.add(m, m.Name+" is given up: "+why, p.failedStart(m))
 		case m.Present():
 			retired.add(m, m.Name+" is given up: "+why)
@@ -97,7 +97,7 @@ func (f *facts) defectOf(m *model.Member) defect {
 	switch {
 	case m.Health == model.Lost:
 		return vanished
-	case m.ID == "" || m == primary || !m.Present():
+	case m == primary || !m.Present():
 		return sound
 	// A primary that is itself cut off suspects everyone.
 	case primary.IsUp() && primary.Suspects(m) && (m.Repute == model.Failed || !f.cutOff(primary)) && primary.Repute != model.Failed:

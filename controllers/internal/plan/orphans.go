@@ -100,7 +100,8 @@ func (p *planner) restartSlots() {
 	unownedHope := false
 	for _, o := range p.orphans {
 		if p.pausedBy(o.hope) {
-			unownedHope = unownedHope || o.owner == nil
+			// Those with no owner come last.
+			unownedHope = o.owner == nil
 		} else if o.owner != nil {
 			gone, causes = gone.Union(o.owner.Slots), append(causes, o.cause)
 			give(p.claimantOf(o.roster), o.owner.Slots)
@@ -145,7 +146,7 @@ func (f *facts) claimantOf(r *roster) *model.Member {
 		unmet := func(other *model.Member) bool {
 			return other.IsUp() && other.Repute != model.Failed && other.Report.Cluster.SlotsAssigned > 0 && other.Present() && !m.Knows(other)
 		}
-		return m.IsUp() && prepared(m) && !followed.IsUp() && (!m.Line.Replica || f.safeToTakeOver(m, nil)) &&
+		return m.IsUp() && prepared(m) && !followed.IsUp() && f.safeToTakeOver(m, nil) &&
 			model.First(f.Members, unmet) == nil
 	})
 	if len(able) == 0 {

@@ -121,7 +121,7 @@ func (p *planner) shed(why cause) {
 		}
 		othersSynced := model.Count(r.present, func(other *model.Member) bool { return other != m && other.Synced() })
 		switch {
-		case why == surplus && !p.budget.allows(plannedChange) && !m.Copy.Empty() && p.Cluster.Spec.Paused && p.rollPending(r):
+		case why == surplus && !m.Copy.Empty() && p.Cluster.Spec.Paused && p.rollPending(r):
 		// Before the first slot is assigned, nobody follows a leader, and no successor could sync.
 		case m.Copy.Empty() && (!m.Leads() || !p.Seeded && len(p.Owners) == 0) && !p.handingOver(r.Shard):
 			retired.add(m, m.Name+" is withdrawn: "+p.whyGo(m))

@@ -172,7 +172,7 @@ func (p *planner) removeShards() {
 				return line != nil && len(line.Slots) > 0 && viewer.Repute != model.Failed
 			}
 			// One that does not answer may have just taken slots.
-			return m.Health == model.Unreachable || m.ID != "" && model.First(p.Members, claimed) != nil
+			return m.Health == model.Unreachable || model.First(p.Members, claimed) != nil
 		}
 		switch {
 		case !p.budget.allows(plannedChange) && p.Seeded:

@@ -15,7 +15,7 @@ func (f *facts) rivals() []*model.Member {
 	}
 	return model.Where(f.Members, func(m *model.Member) bool {
 		primary := m.Shard.Primary
-		return m.Silent() && m.Copy.Possible() && primary.IsUp() && primary.Owns() && primary.Suspects(m)
+		return m.Silent() && m.Copy.Possible() && primary.Owns() && primary.Suspects(m)
 	})
 }
 
