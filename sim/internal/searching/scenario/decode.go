@@ -83,19 +83,23 @@ func pairs(node *yaml.Node) ([]pair, *Error) {
 // field is a struct field as the format knows it.
 type field struct {
 	name string
+	// required is true unless the tag says omitempty.
+	required bool
 	reflect.StructField
 }
 
 func fieldsOf(t reflect.Type) (fields []field) {
 	for _, f := range reflect.VisibleFields(t) {
-		if name := f.Tag.Get("yaml"); name != "" && name != "-" && !f.Anonymous {
-			fields = append(fields, field{name, f})
+		if name, options, _ := strings.Cut(f.Tag.Get("yaml"), ","); name != "" && name != "-" && !f.Anonymous {
+			fields = append(fields, field{name, options != "omitempty", f})
 		}
 	}
 	return fields
 }
 
 // decode fills target from node. The field gives the name and the bounds of the value.
+// The YAML library's own decoder will not do: it takes null for a zero, knows no bounds, choices or
+// required fields, and names Go types in its errors.
 func decode(node *yaml.Node, target reflect.Value, f field) *Error {
 	node = follow(node)
 	if node.Tag == "!!null" {
@@ -156,7 +160,7 @@ func decodeStruct(node *yaml.Node, target reflect.Value, parent field) *Error {
 		}
 	}
 	for _, f := range fields {
-		if f.Tag.Get("required") != "" && !slices.ContainsFunc(entries, func(p pair) bool { return p.key.Value == f.name }) {
+		if f.required && !slices.ContainsFunc(entries, func(p pair) bool { return p.key.Value == f.name }) {
 			return errorAt(node.Line, "%s needs %s", parent.name, f.name)
 		}
 	}
@@ -195,7 +199,7 @@ func decodeList(node *yaml.Node, target reflect.Value, f field) *Error {
 
 func decodeMap(node *yaml.Node, target reflect.Value) *Error {
 	entries, err := pairs(node)
-	if err != nil {
+	if err != nil || len(entries) == 0 {
 		return err
 	}
 	target.Set(reflect.MakeMap(target.Type()))

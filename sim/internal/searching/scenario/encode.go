@@ -2,33 +2,18 @@ package scenario
 
 import (
 	"bytes"
-	"fmt"
-	"maps"
-	"reflect"
-	"slices"
 	"strconv"
+	"time"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// abbreviated is a type of which some values are written as one scalar.
-type abbreviated interface{ abbreviate() (string, bool) }
-
 // Marshal writes the scenario as a file that Parse reads back to the same run.
-func (s *Scenario) Marshal() ([]byte, error) {
-	var out bytes.Buffer
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	if err := encoder.Encode(encode(reflect.ValueOf(s), 0)); err != nil {
-		return nil, err
-	}
-	err := encoder.Close()
-	return out.Bytes(), err
-}
+func (s *Scenario) Marshal() ([]byte, error) { return encode(s, 0) }
 
 // Describe writes a part of a scenario on one line.
 func Describe[T Fields | Expectation | Wait | Certificate | Data | Traffic | Zone](part T) string {
-	text, err := yaml.Marshal(encode(reflect.ValueOf(part), flowDepth))
+	text, err := encode(part, flowDepth)
 	if err != nil {
 		return err.Error()
 	}
@@ -38,57 +23,101 @@ func Describe[T Fields | Expectation | Wait | Certificate | Data | Traffic | Zon
 // flowDepth is where values go on one line: below the scenario, its lists and their items.
 const flowDepth = 3
 
-func encode(value reflect.Value, depth int) *yaml.Node {
-	for value.Kind() == reflect.Pointer || value.Kind() == reflect.Interface {
-		value = value.Elem()
+func encode[T any](value T, depth int) ([]byte, error) {
+	var node yaml.Node
+	if err := node.Encode(value); err != nil {
+		return nil, err
 	}
-	if !value.IsValid() {
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
+	style(&node, depth)
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	if err := encoder.Encode(&node); err != nil {
+		return nil, err
 	}
-	switch typed := value.Interface().(type) {
-	case Manifest:
-		return encode(reflect.ValueOf(typed.Fields), depth)
-	case abbreviated:
-		if text, short := typed.abbreviate(); short {
-			return &yaml.Node{Kind: yaml.ScalarNode, Value: text}
-		}
-	}
-	node := &yaml.Node{Kind: yaml.MappingNode}
-	if depth >= flowDepth {
-		node.Style = yaml.FlowStyle
-	}
-	switch value.Kind() {
-	case reflect.Struct:
-		for _, f := range fieldsOf(value.Type()) {
-			if inner := value.FieldByIndex(f.Index); !inner.IsZero() || f.Tag.Get("required") != "" {
-				node.Content = append(node.Content, encodeText(f.name), encode(inner, depth+1))
-			}
-		}
-	case reflect.Map:
-		entries := map[string]reflect.Value{}
-		for key, inner := range value.Seq2() {
-			entries[key.String()] = inner
-		}
-		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			node.Content = append(node.Content, encodeText(key), encode(entries[key], depth+1))
-		}
-	case reflect.Slice:
-		node.Kind = yaml.SequenceNode
-		for i := range value.Len() {
-			node.Content = append(node.Content, encode(value.Index(i), depth+1))
-		}
-	case reflect.String:
-		return encodeText(value.String())
-	default:
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: fmt.Sprint(value.Interface())}
-	}
-	return node
+	err := encoder.Close()
+	return out.Bytes(), err
 }
 
-func encodeText(text string) *yaml.Node {
-	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	if _, err := parseBool(text); err == nil || !strconv.CanBackquote(text) {
+func style(node *yaml.Node, depth int) {
+	// The library leaves some spellings of yes and no bare, which the reader would take for booleans.
+	if _, err := parseBool(node.Value); node.Tag == "!!str" && (err == nil || !strconv.CanBackquote(node.Value)) {
 		node.Style = yaml.DoubleQuotedStyle
 	}
-	return node
+	if node.Kind != yaml.ScalarNode && depth >= flowDepth {
+		node.Style = yaml.FlowStyle
+	}
+	for _, child := range node.Content {
+		style(child, depth+1)
+	}
 }
+
+// The methods below write each type in its shortest form. A local type without methods stands for the long one.
+
+// MarshalYAML implements yaml.Marshaler.
+func (d Duration) MarshalYAML() (any, error) { return d.String(), nil }
+
+// MarshalYAML implements yaml.Marshaler.
+func (o Offset) MarshalYAML() (any, error) { return o.String(), nil }
+
+// MarshalYAML implements yaml.Marshaler.
+func (v Validity) MarshalYAML() (any, error) { return time.Duration(v).String(), nil }
+
+// MarshalYAML implements yaml.Marshaler.
+func (s Size) MarshalYAML() (any, error) { return s.String(), nil }
+
+// MarshalYAML implements yaml.Marshaler.
+func (v Victim) MarshalYAML() (any, error) { return v.String(), nil }
+
+// MarshalYAML implements yaml.Marshaler.
+func (m Manifest) MarshalYAML() (any, error) { return m.Fields, nil }
+
+// MarshalYAML implements yaml.Marshaler.
+func (v Victims) MarshalYAML() (any, error) {
+	if len(v) == 1 {
+		return v.String(), nil
+	}
+	return []Victim(v), nil
+}
+
+// MarshalYAML implements yaml.Marshaler.
+func (r Restart) MarshalYAML() (any, error) {
+	type long Restart
+	if r.BeforeWrite == 0 {
+		return "now", nil
+	}
+	return long(r), nil
+}
+
+// MarshalYAML implements yaml.Marshaler.
+func (w Wait) MarshalYAML() (any, error) {
+	type long Wait
+	switch w {
+	case Wait{Settled: true}:
+		return "settled", nil
+	case Wait{Time: w.Time}:
+		return w.Time.String(), nil
+	}
+	return long(w), nil
+}
+
+// MarshalYAML implements yaml.Marshaler.
+func (c Condition) MarshalYAML() (any, error) {
+	type long Condition
+	if c.Status != nil && c.Reason == "" && c.Message == "" {
+		return *c.Status, nil
+	}
+	return long(c), nil
+}
+
+// MarshalYAML implements yaml.Marshaler.
+func (c Count) MarshalYAML() (any, error) {
+	type long Count
+	if c.Max != nil && *c.Max == c.Min {
+		return c.Min, nil
+	}
+	return long(c), nil
+}
+
+// IsZero has the writer keep an empty part of a patch, which differs from none.
+func (f Fields) IsZero() bool { return f == nil }

@@ -8,13 +8,13 @@ import (
 
 // Wait says what ends a wait. Exactly one of Time, Settled, Until and the trio of Action, Rule and Reason is set.
 type Wait struct {
-	Time    Duration     `yaml:"time" doc:"This much time passes."`
-	Settled bool         `yaml:"settled" doc:"Every cluster is as its spec says, and the operator has nothing left to do."`
-	Action  string       `yaml:"action" doc:"The operator takes an action of this kind, as its Event names it, or any."`
-	Rule    string       `yaml:"rule" doc:"The planner rule of this name acts or waits, as the timeline names it."`
-	Reason  string       `yaml:"reason" doc:"The operator acts or waits with a reason that contains this."`
-	Until   *Expectation `yaml:"until" doc:"All of this is so."`
-	Within  Duration     `yaml:"within" doc:"Fail the run if it takes longer. Defaults to 10m."`
+	Time    Duration     `yaml:"time,omitempty" doc:"This much time passes."`
+	Settled bool         `yaml:"settled,omitempty" doc:"Every cluster is as its spec says, and the operator has nothing left to do."`
+	Action  string       `yaml:"action,omitempty" doc:"The operator takes an action of this kind, as its Event names it, or any."`
+	Rule    string       `yaml:"rule,omitempty" doc:"The planner rule of this name acts or waits, as the timeline names it."`
+	Reason  string       `yaml:"reason,omitempty" doc:"The operator acts or waits with a reason that contains this."`
+	Until   *Expectation `yaml:"until,omitempty" doc:"All of this is so."`
+	Within  Duration     `yaml:"within,omitempty" doc:"Fail the run if it takes longer. Defaults to 10m."`
 }
 
 // AnyAction is the value of Wait.Action that every action matches.
@@ -31,59 +31,52 @@ func (w *Wait) expand(text string) error {
 	return w.Time.expand(text)
 }
 
-func (w Wait) abbreviate() (string, bool) {
-	if w == (Wait{Settled: true}) {
-		return "settled", true
-	}
-	return w.Time.String(), w == Wait{Time: w.Time}
-}
-
 // ForOperator reports whether the wait is for something that the operator does.
 func (w Wait) ForOperator() bool { return w.Action != "" || w.Rule != "" || w.Reason != "" }
 
 // Expectation is what must be so of one cluster. Counts run from the start, or from the last mark.
 type Expectation struct {
-	State      string               `yaml:"state" enum:"Creating,Active,Invalid" doc:"status.state."`
-	Message    string               `yaml:"message" doc:"Text within status.message."`
-	Conditions map[string]Condition `yaml:"conditions" doc:"Conditions by type."`
-	DataLoss   *bool                `yaml:"dataLoss" doc:"Whether status.lastDataLoss is set."`
-	Events     []Event              `yaml:"events" max:"32"`
-	Objects    []ObjectExpect       `yaml:"objects" max:"32"`
-	Gone       bool                 `yaml:"gone" doc:"The cluster and all that it owned no longer exist."`
+	State      string               `yaml:"state,omitempty" enum:"Creating,Active,Invalid" doc:"status.state."`
+	Message    string               `yaml:"message,omitempty" doc:"Text within status.message."`
+	Conditions map[string]Condition `yaml:"conditions,omitempty" doc:"Conditions by type."`
+	DataLoss   *bool                `yaml:"dataLoss,omitempty" doc:"Whether status.lastDataLoss is set."`
+	Events     []Event              `yaml:"events,omitempty" max:"32"`
+	Objects    []ObjectExpect       `yaml:"objects,omitempty" max:"32"`
+	Gone       bool                 `yaml:"gone,omitempty" doc:"The cluster and all that it owned no longer exist."`
 
-	Shards           *Count            `yaml:"shards" doc:"Shards that own slots."`
-	Members          *Count            `yaml:"members" doc:"ValkeyNodes."`
-	PendingMembers   *Count            `yaml:"pendingMembers" doc:"Members whose server has not started."`
-	SlotsServed      *Count            `yaml:"slotsServed" doc:"Slots that have a working primary."`
-	ReplicasPerShard *Count            `yaml:"replicasPerShard" doc:"Synced replicas of each shard."`
-	ZonesPerShard    *Count            `yaml:"zonesPerShard" doc:"Zones that hold a copy of each shard."`
-	NodesPerShard    *Count            `yaml:"nodesPerShard" doc:"Nodes that hold a copy of each shard."`
-	PrimariesPerZone *Count            `yaml:"primariesPerZone" doc:"Primaries in the zone that has most."`
-	Empty            Victims           `yaml:"empty" doc:"Zones or Nodes on which no server of the cluster runs."`
-	Image            string            `yaml:"image" doc:"Text within the image of every running member."`
-	Users            []string          `yaml:"users" max:"64" doc:"ACL users that every member has."`
-	NoUsers          []string          `yaml:"noUsers" max:"64" doc:"ACL users that no member has."`
-	Functions        []string          `yaml:"functions" max:"64" doc:"Function libraries that every primary with slots has."`
-	Settings         map[string]string `yaml:"settings" doc:"Text within the value that every member has for each of these settings, of those that the operator reads."`
-	ServesSecret     *bool             `yaml:"servesSecret" doc:"True if every member, false if none, serves the certificate that is in the TLS Secret now."`
+	Shards           *Count            `yaml:"shards,omitempty" doc:"Shards that own slots."`
+	Members          *Count            `yaml:"members,omitempty" doc:"ValkeyNodes."`
+	PendingMembers   *Count            `yaml:"pendingMembers,omitempty" doc:"Members whose server has not started."`
+	SlotsServed      *Count            `yaml:"slotsServed,omitempty" doc:"Slots that have a working primary."`
+	ReplicasPerShard *Count            `yaml:"replicasPerShard,omitempty" doc:"Synced replicas of each shard."`
+	ZonesPerShard    *Count            `yaml:"zonesPerShard,omitempty" doc:"Zones that hold a copy of each shard."`
+	NodesPerShard    *Count            `yaml:"nodesPerShard,omitempty" doc:"Nodes that hold a copy of each shard."`
+	PrimariesPerZone *Count            `yaml:"primariesPerZone,omitempty" doc:"Primaries in the zone that has most."`
+	Empty            Victims           `yaml:"empty,omitempty" doc:"Zones or Nodes on which no server of the cluster runs."`
+	Image            string            `yaml:"image,omitempty" doc:"Text within the image of every running member."`
+	Users            []string          `yaml:"users,omitempty" max:"64" doc:"ACL users that every member has."`
+	NoUsers          []string          `yaml:"noUsers,omitempty" max:"64" doc:"ACL users that no member has."`
+	Functions        []string          `yaml:"functions,omitempty" max:"64" doc:"Function libraries that every primary with slots has."`
+	Settings         map[string]string `yaml:"settings,omitempty" doc:"Text within the value that every member has for each of these settings, of those that the operator reads."`
+	ServesSecret     *bool             `yaml:"servesSecret,omitempty" doc:"True if every member, false if none, serves the certificate that is in the TLS Secret now."`
 
-	Failovers          *Count           `yaml:"failovers"`
-	ReplacedPods       *Count           `yaml:"replacedPods" doc:"Members that ran and are gone."`
-	FullSyncs          *Count           `yaml:"fullSyncs"`
-	SlotsMoved         *Count           `yaml:"slotsMoved" doc:"Slots that passed from one shard to another."`
-	Actions            map[string]Count `yaml:"actions" doc:"The operator's actions, by kind."`
-	OperatorWrites     *Count           `yaml:"operatorWrites" doc:"The operator's writes to Kubernetes and Valkey, for all clusters."`
-	AcknowledgedWrites *Count           `yaml:"acknowledgedWrites" doc:"Loaded keys count as writes."`
-	LostWrites         *Count           `yaml:"lostWrites"`
-	EvictedKeys        *Count           `yaml:"evictedKeys"`
-	StallAtMost        Duration         `yaml:"stallAtMost" doc:"No write waited longer than this."`
+	Failovers          *Count           `yaml:"failovers,omitempty"`
+	ReplacedPods       *Count           `yaml:"replacedPods,omitempty" doc:"Members that ran and are gone."`
+	FullSyncs          *Count           `yaml:"fullSyncs,omitempty"`
+	SlotsMoved         *Count           `yaml:"slotsMoved,omitempty" doc:"Slots that passed from one shard to another."`
+	Actions            map[string]Count `yaml:"actions,omitempty" doc:"The operator's actions, by kind."`
+	OperatorWrites     *Count           `yaml:"operatorWrites,omitempty" doc:"The operator's writes to Kubernetes and Valkey, for all clusters."`
+	AcknowledgedWrites *Count           `yaml:"acknowledgedWrites,omitempty" doc:"Loaded keys count as writes."`
+	LostWrites         *Count           `yaml:"lostWrites,omitempty"`
+	EvictedKeys        *Count           `yaml:"evictedKeys,omitempty"`
+	StallAtMost        Duration         `yaml:"stallAtMost,omitempty" doc:"No write waited longer than this."`
 }
 
 // Condition is what a condition must say.
 type Condition struct {
-	Status  *bool  `yaml:"status"`
-	Reason  string `yaml:"reason"`
-	Message string `yaml:"message" doc:"Text within its message."`
+	Status  *bool  `yaml:"status,omitempty"`
+	Reason  string `yaml:"reason,omitempty"`
+	Message string `yaml:"message,omitempty" doc:"Text within its message."`
 }
 
 func (c *Condition) expand(text string) error {
@@ -92,16 +85,12 @@ func (c *Condition) expand(text string) error {
 	return err
 }
 
-func (c Condition) abbreviate() (string, bool) {
-	return strconv.FormatBool(c.Status != nil && *c.Status), c.Status != nil && c.Reason == "" && c.Message == ""
-}
-
 // Event describes Events that the operator must have written about the cluster.
 type Event struct {
-	Reason  string `yaml:"reason"`
-	Type    string `yaml:"type" enum:"Normal,Warning"`
-	Message string `yaml:"message" doc:"Text within its message."`
-	Count   *Count `yaml:"count" doc:"Defaults to at least one."`
+	Reason  string `yaml:"reason,omitempty"`
+	Type    string `yaml:"type,omitempty" enum:"Normal,Warning"`
+	Message string `yaml:"message,omitempty" doc:"Text within its message."`
+	Count   *Count `yaml:"count,omitempty" doc:"Defaults to at least one."`
 }
 
 func (e *Event) expand(text string) error {
@@ -112,14 +101,14 @@ func (e *Event) expand(text string) error {
 // ObjectExpect is what must be so of some objects.
 type ObjectExpect struct {
 	Ref    `yaml:",inline"`
-	Absent bool   `yaml:"absent" doc:"There is no such object."`
-	Has    Fields `yaml:"has" doc:"Fields that it has, nested as in its manifest. Null stands for an absent field, and a list for items among others."`
+	Absent bool   `yaml:"absent,omitempty" doc:"There is no such object."`
+	Has    Fields `yaml:"has,omitempty" doc:"Fields that it has, nested as in its manifest. Null stands for an absent field, and a list for items among others."`
 }
 
 // Count is a number, or a range of them.
 type Count struct {
-	Min int  `yaml:"min" min:"0"`
-	Max *int `yaml:"max" min:"0"`
+	Min int  `yaml:"min,omitempty" min:"0"`
+	Max *int `yaml:"max,omitempty" min:"0"`
 }
 
 // Exactly returns the count that only n matches.
@@ -132,10 +121,6 @@ func (c *Count) expand(text string) error {
 	}
 	*c = *Exactly(n)
 	return nil
-}
-
-func (c Count) abbreviate() (string, bool) {
-	return strconv.Itoa(c.Min), c.Max != nil && *c.Max == c.Min
 }
 
 // Matches reports whether n is in the range.

@@ -23,6 +23,9 @@ import (
 type Fields map[string]any
 
 func (f Fields) json() []byte {
+	if f == nil {
+		f = Fields{}
+	}
 	text, err := json.Marshal(f)
 	utilruntime.Must(err) // The reader lets nothing in that JSON cannot hold.
 	return text
@@ -125,10 +128,10 @@ func foldStringData(fields Fields) error {
 
 // Ref names objects: one by name, or those of some members. With neither it is the step's cluster.
 type Ref struct {
-	Kind      kube.Kind `yaml:"kind" enum:"ValkeyCluster,ValkeyNode,ValkeyConfig,ValkeyImage,ValkeyRole,Pod,Service,ConfigMap,Secret,PodDisruptionBudget,Node" doc:"Defaults to ValkeyCluster."`
-	Name      string    `yaml:"name" doc:"Defaults to the cluster's name."`
-	Namespace string    `yaml:"namespace" doc:"Defaults to the cluster's namespace."`
-	Of        Victims   `yaml:"of" doc:"Instead of a name: the Pod, ValkeyNode, ConfigMap, PodDisruptionBudget or Node of these members."`
+	Kind      kube.Kind `yaml:"kind,omitempty" enum:"ValkeyCluster,ValkeyNode,ValkeyConfig,ValkeyImage,ValkeyRole,Pod,Service,ConfigMap,Secret,PodDisruptionBudget,Node" doc:"Defaults to ValkeyCluster."`
+	Name      string    `yaml:"name,omitempty" doc:"Defaults to the cluster's name."`
+	Namespace string    `yaml:"namespace,omitempty" doc:"Defaults to the cluster's namespace."`
+	Of        Victims   `yaml:"of,omitempty" doc:"Instead of a name: the Pod, ValkeyNode, ConfigMap, PodDisruptionBudget or Node of these members."`
 }
 
 // Resolve returns the kind and key that the reference means in a step about cluster.
@@ -148,10 +151,10 @@ func (r Ref) Resolve(cluster types.NamespacedName) (kube.Kind, types.NamespacedN
 // Patch is a JSON merge patch and its target.
 type Patch struct {
 	Ref        `yaml:",inline"`
-	Metadata   Fields `yaml:"metadata"`
-	Spec       Fields `yaml:"spec"`
-	Data       Fields `yaml:"data"`
-	StringData Fields `yaml:"stringData"`
+	Metadata   Fields `yaml:"metadata,omitempty"`
+	Spec       Fields `yaml:"spec,omitempty"`
+	Data       Fields `yaml:"data,omitempty"`
+	StringData Fields `yaml:"stringData,omitempty"`
 
 	source *yaml.Node
 }
@@ -179,8 +182,8 @@ func (p *Patch) Onto(m Manifest) Manifest {
 // Delete is an object to delete.
 type Delete struct {
 	Ref         `yaml:",inline"`
-	Propagation string `yaml:"propagation" enum:"Background,Foreground,Orphan" doc:"Defaults to Background."`
-	Force       bool   `yaml:"force" doc:"Give a pod no time to stop."`
+	Propagation string `yaml:"propagation,omitempty" enum:"Background,Foreground,Orphan" doc:"Defaults to Background."`
+	Force       bool   `yaml:"force,omitempty" doc:"Give a pod no time to stop."`
 }
 
 func (d *Delete) expand(text string) error {

@@ -63,6 +63,7 @@ func TestBadFilesNameThePlaceAndTheCause(t *testing.T) {
 		{steps("wait: 10"), 11, "not a length of time"},
 		{steps("wait: {settled: true, time: 1s}"), 11, "exactly one of"},
 		{steps("expect: {}"), 11, "expects nothing"},
+		{steps("expect: {actions: {}}"), 11, "expects nothing"},
 		{steps("expect: {conditions: {Happy: true}}"), 11, `unknown condition "Happy"`},
 		{steps("expect: {state: Fine}"), 11, "state is one of"},
 

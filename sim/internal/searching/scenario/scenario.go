@@ -1,5 +1,6 @@
 // Package scenario is the format of scenario files: their types, and how they are read,
-// checked and written. The struct tags drive the reader, the writer and the JSON Schema.
+// checked and written. The struct tags drive the reader, the writer and the JSON Schema;
+// a field without omitempty is required.
 package scenario
 
 import (
@@ -24,27 +25,27 @@ type Scenario struct {
 	// File is where it was read from.
 	File string `yaml:"-"`
 
-	Name              string     `yaml:"name" doc:"Defaults to the name of the file."`
-	Description       string     `yaml:"description" doc:"What the scenario shows, in one line."`
-	Seed              uint64     `yaml:"seed" doc:"The seed to use when the command line gives none. Defaults to 1."`
-	Zones             []Zone     `yaml:"zones" max:"16" doc:"The zones and their Nodes. Defaults to zone-a, zone-b and zone-c."`
-	IPv6              bool       `yaml:"ipv6" doc:"Give pods IPv6 addresses."`
-	DefaultZoneSpread string     `yaml:"defaultZoneSpread" enum:"bestEffort,required" doc:"The operator's default for clusters that do not choose."`
-	Lenient           bool       `yaml:"lenient" doc:"Skip a step that finds no victim, and go on after a wait that times out."`
-	StaysUnsettled    bool       `yaml:"staysUnsettled" doc:"End after the last step. Otherwise all faults end, and every cluster must settle and stay still."`
-	Before            []Step     `yaml:"before" max:"100" doc:"Steps to take before the manifests are applied."`
-	Manifests         []Manifest `yaml:"manifests" max:"200" doc:"Objects to apply at the start. Further YAML documents in the file are added to them."`
-	Data              *Data      `yaml:"data" doc:"Keys to load into each cluster when it has formed."`
-	Traffic           *Traffic   `yaml:"traffic" doc:"What the clients of each cluster do once it has formed."`
-	Steps             []Step     `yaml:"steps" max:"1000" doc:"What happens, in order."`
+	Name              string     `yaml:"name,omitempty" doc:"Defaults to the name of the file."`
+	Description       string     `yaml:"description,omitempty" doc:"What the scenario shows, in one line."`
+	Seed              uint64     `yaml:"seed,omitempty" doc:"The seed to use when the command line gives none. Defaults to 1."`
+	Zones             []Zone     `yaml:"zones,omitempty" max:"16" doc:"The zones and their Nodes. Defaults to zone-a, zone-b and zone-c."`
+	IPv6              bool       `yaml:"ipv6,omitempty" doc:"Give pods IPv6 addresses."`
+	DefaultZoneSpread string     `yaml:"defaultZoneSpread,omitempty" enum:"bestEffort,required" doc:"The operator's default for clusters that do not choose."`
+	Lenient           bool       `yaml:"lenient,omitempty" doc:"Skip a step that finds no victim, and go on after a wait that times out."`
+	StaysUnsettled    bool       `yaml:"staysUnsettled,omitempty" doc:"End after the last step. Otherwise all faults end, and every cluster must settle and stay still."`
+	Before            []Step     `yaml:"before,omitempty" max:"100" doc:"Steps to take before the manifests are applied."`
+	Manifests         []Manifest `yaml:"manifests,omitempty" max:"200" doc:"Objects to apply at the start. Further YAML documents in the file are added to them."`
+	Data              *Data      `yaml:"data,omitempty" doc:"Keys to load into each cluster when it has formed."`
+	Traffic           *Traffic   `yaml:"traffic,omitempty" doc:"What the clients of each cluster do once it has formed."`
+	Steps             []Step     `yaml:"steps,omitempty" max:"1000" doc:"What happens, in order."`
 }
 
 // Zone is a group of Nodes. They are named after it and numbered from 1.
 type Zone struct {
-	Name        string            `yaml:"name" required:"true"`
-	Nodes       int               `yaml:"nodes" min:"1" max:"500" doc:"How many Nodes. Defaults to 2."`
-	Labels      map[string]string `yaml:"labels" doc:"Labels for each Node."`
-	PodsPerNode int               `yaml:"podsPerNode" min:"1" max:"1000" doc:"How many pods fit on each Node. Defaults to 110."`
+	Name        string            `yaml:"name"`
+	Nodes       int               `yaml:"nodes,omitempty" min:"1" max:"500" doc:"How many Nodes. Defaults to 2."`
+	Labels      map[string]string `yaml:"labels,omitempty" doc:"Labels for each Node."`
+	PodsPerNode int               `yaml:"podsPerNode,omitempty" min:"1" max:"1000" doc:"How many pods fit on each Node. Defaults to 110."`
 
 	line int
 }
@@ -75,17 +76,17 @@ func (s *Scenario) ZonesOrDefault() []Zone {
 
 // Data is keys to load.
 type Data struct {
-	Keys       int `yaml:"keys" required:"true" min:"1" max:"100000000"`
-	ValueBytes int `yaml:"valueBytes" min:"1" max:"1048576" doc:"Defaults to 100."`
+	Keys       int `yaml:"keys" min:"1" max:"100000000"`
+	ValueBytes int `yaml:"valueBytes,omitempty" min:"1" max:"1048576" doc:"Defaults to 100."`
 }
 
 // Traffic is what clients do.
 type Traffic struct {
-	WritesPerSecond int    `yaml:"writesPerSecond" required:"true" min:"0" max:"10000" doc:"Zero stops the clients."`
-	ValueBytes      int    `yaml:"valueBytes" min:"1" max:"1048576" doc:"Defaults to 100."`
-	Pipelined       bool   `yaml:"pipelined" doc:"Send writes in batches."`
-	User            string `yaml:"user" doc:"The ACL user that clients of real servers log in as."`
-	Password        string `yaml:"password"`
+	WritesPerSecond int    `yaml:"writesPerSecond" min:"0" max:"10000" doc:"Zero stops the clients."`
+	ValueBytes      int    `yaml:"valueBytes,omitempty" min:"1" max:"1048576" doc:"Defaults to 100."`
+	Pipelined       bool   `yaml:"pipelined,omitempty" doc:"Send writes in batches."`
+	User            string `yaml:"user,omitempty" doc:"The ACL user that clients of real servers log in as."`
+	Password        string `yaml:"password,omitempty"`
 }
 
 // Error is a fault in a scenario file.

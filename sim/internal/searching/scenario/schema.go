@@ -85,7 +85,7 @@ func (root *schema) ofStruct(t reflect.Type, short []string) *schema {
 		} else if bounded {
 			property.Maximum = &limit
 		}
-		if f.Tag.Get("required") != "" {
+		if f.required {
 			object.Required = append(object.Required, f.name)
 		}
 		object.Properties[f.name] = property

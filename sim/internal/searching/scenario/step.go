@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 	"reflect"
+	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -13,74 +14,74 @@ import (
 // Step is one thing that happens. Exactly one of the fields before Cluster is set.
 //
 // The tag "fault" names what the world must be able to inject, and "lasts" marks the steps
-// that For and Heal can end.
+// that For and Heal can end. All else about a fault is in its descriptor, in package fault.
 type Step struct {
-	Apply          *Manifest    `yaml:"apply" doc:"Create an object, or replace the one of that name."`
-	Patch          *Patch       `yaml:"patch" doc:"Send a JSON merge patch."`
-	Delete         *Delete      `yaml:"delete" doc:"Delete an object."`
-	WipeStatus     bool         `yaml:"wipeStatus" doc:"Empty the cluster's status, as a restore from a backup would."`
-	SaveObjects    bool         `yaml:"saveObjects" doc:"Note the cluster and all its objects, as a backup tool does."`
-	RestoreObjects bool         `yaml:"restoreObjects" doc:"Create those of the noted objects that are gone, with new UIDs, no owners and no status."`
-	Certificate    *Certificate `yaml:"certificate" doc:"Write a TLS Secret with a new certificate."`
-	Load           *Data        `yaml:"load" doc:"Load more keys."`
-	Traffic        *Traffic     `yaml:"traffic" doc:"Change what clients do."`
+	Apply          *Manifest    `yaml:"apply,omitempty" doc:"Create an object, or replace the one of that name."`
+	Patch          *Patch       `yaml:"patch,omitempty" doc:"Send a JSON merge patch."`
+	Delete         *Delete      `yaml:"delete,omitempty" doc:"Delete an object."`
+	WipeStatus     bool         `yaml:"wipeStatus,omitempty" doc:"Empty the cluster's status, as a restore from a backup would."`
+	SaveObjects    bool         `yaml:"saveObjects,omitempty" doc:"Note the cluster and all its objects, as a backup tool does."`
+	RestoreObjects bool         `yaml:"restoreObjects,omitempty" doc:"Create those of the noted objects that are gone, with new UIDs, no owners and no status."`
+	Certificate    *Certificate `yaml:"certificate,omitempty" doc:"Write a TLS Secret with a new certificate."`
+	Load           *Data        `yaml:"load,omitempty" doc:"Load more keys."`
+	Traffic        *Traffic     `yaml:"traffic,omitempty" doc:"Change what clients do."`
 
-	AddNodes    *Zone   `yaml:"addNodes" doc:"Add Nodes to a zone, which may be new."`
-	RemoveNodes Victims `yaml:"removeNodes" doc:"Switch Nodes off and delete them."`
-	Cordon      Victims `yaml:"cordon" fault:"cordon" lasts:"true" doc:"Mark Nodes unschedulable."`
-	Taint       *Taint  `yaml:"taint" fault:"taint" lasts:"true" doc:"Taint Nodes."`
-	Drain       Victims `yaml:"drain" fault:"drain" lasts:"true" doc:"Cordon Nodes and evict their pods, trying again while a budget refuses. The next step does not wait for it."`
-	Evict       Victims `yaml:"evict" doc:"Ask once for the eviction of pods."`
+	AddNodes    *Zone   `yaml:"addNodes,omitempty" doc:"Add Nodes to a zone, which may be new."`
+	RemoveNodes Victims `yaml:"removeNodes,omitempty" doc:"Switch Nodes off and delete them."`
+	Cordon      Victims `yaml:"cordon,omitempty" fault:"cordon" lasts:"true" doc:"Mark Nodes unschedulable."`
+	Taint       *Taint  `yaml:"taint,omitempty" fault:"taint" lasts:"true" doc:"Taint Nodes."`
+	Drain       Victims `yaml:"drain,omitempty" fault:"drain" lasts:"true" doc:"Cordon Nodes and evict their pods, trying again while a budget refuses. The next step does not wait for it."`
+	Evict       Victims `yaml:"evict,omitempty" doc:"Ask once for the eviction of pods."`
 
-	DeletePod         Victims    `yaml:"deletePod" doc:"Delete pods, whatever their budgets say."`
-	Crash             Victims    `yaml:"crash" fault:"crash" doc:"Kill servers."`
-	Hang              Victims    `yaml:"hang" fault:"hang" lasts:"true" doc:"Freeze servers."`
-	NodeDown          Victims    `yaml:"nodeDown" fault:"node-down" lasts:"true" doc:"Cut the power of Nodes, or of a zone."`
-	NodeIsolated      Victims    `yaml:"nodeIsolated" fault:"node-isolated" lasts:"true" doc:"Cut Nodes, or a zone, off from everything else. Their servers run on."`
-	Partition         *Partition `yaml:"partition" fault:"partition" lasts:"true" doc:"Drop traffic between members."`
-	OperatorPartition Victims    `yaml:"operatorPartition" fault:"operator-partition" lasts:"true" doc:"Cut the operator off from members."`
-	SlowSync          Duration   `yaml:"slowSync" fault:"slow-sync" lasts:"true" doc:"Make each full sync take this much longer."`
-	ReplicationLag    *Lag       `yaml:"replicationLag" fault:"replication-lag" lasts:"true" doc:"Keep replicas behind their primary."`
-	FailMigrations    bool       `yaml:"failMigrations" fault:"fail-migrations" lasts:"true" doc:"Make slot migrations fail after they were accepted."`
-	StallMigrations   bool       `yaml:"stallMigrations" fault:"stall-migrations" lasts:"true" doc:"Make slot migrations stop making progress."`
-	MaxClients        Victims    `yaml:"maxClients" fault:"max-clients" lasts:"true" doc:"Have clients hold every connection of these members, so that the operator gets none."`
-	Overwrites        Size       `yaml:"overwrites" fault:"overwrites" lasts:"true" doc:"Have clients write this much a second over the keys of each primary, as in 20Mi."`
-	HyperLogLog       bool       `yaml:"hyperLogLog" fault:"hyperloglog" lasts:"true" doc:"Have clients run PFCOUNT, which a migration passes on."`
-	BigKey            *BigKey    `yaml:"bigKey" fault:"big-key" doc:"Store one large key."`
-	LoadFunction      string     `yaml:"loadFunction" fault:"load-function" doc:"Load a function library of this name on every primary."`
-	OpenSlot          Victims    `yaml:"openSlot" fault:"open-slot" lasts:"true" doc:"Leave a slot of this primary half moved by hand."`
-	AddUser           string     `yaml:"addUser" fault:"add-user" doc:"Make an ACL user of this name by hand on every member."`
-	Stranger          Victims    `yaml:"stranger" fault:"stranger" lasts:"true" doc:"Have a server that belongs to no cluster meet this member."`
+	DeletePod         Victims    `yaml:"deletePod,omitempty" doc:"Delete pods, whatever their budgets say."`
+	Crash             Victims    `yaml:"crash,omitempty" fault:"crash" doc:"Kill servers."`
+	Hang              Victims    `yaml:"hang,omitempty" fault:"hang" lasts:"true" doc:"Freeze servers."`
+	NodeDown          Victims    `yaml:"nodeDown,omitempty" fault:"node-down" lasts:"true" doc:"Cut the power of Nodes, or of a zone."`
+	NodeIsolated      Victims    `yaml:"nodeIsolated,omitempty" fault:"node-isolated" lasts:"true" doc:"Cut Nodes, or a zone, off from everything else. Their servers run on."`
+	Partition         *Partition `yaml:"partition,omitempty" fault:"partition" lasts:"true" doc:"Drop traffic between members."`
+	OperatorPartition Victims    `yaml:"operatorPartition,omitempty" fault:"operator-partition" lasts:"true" doc:"Cut the operator off from members."`
+	SlowSync          Duration   `yaml:"slowSync,omitempty" fault:"slow-sync" lasts:"true" doc:"Make each full sync take this much longer."`
+	ReplicationLag    *Lag       `yaml:"replicationLag,omitempty" fault:"replication-lag" lasts:"true" doc:"Keep replicas behind their primary."`
+	FailMigrations    bool       `yaml:"failMigrations,omitempty" fault:"fail-migrations" lasts:"true" doc:"Make slot migrations fail after they were accepted."`
+	StallMigrations   bool       `yaml:"stallMigrations,omitempty" fault:"stall-migrations" lasts:"true" doc:"Make slot migrations stop making progress."`
+	MaxClients        Victims    `yaml:"maxClients,omitempty" fault:"max-clients" lasts:"true" doc:"Have clients hold every connection of these members, so that the operator gets none."`
+	Overwrites        Size       `yaml:"overwrites,omitempty" fault:"overwrites" lasts:"true" doc:"Have clients write this much a second over the keys of each primary, as in 20Mi."`
+	HyperLogLog       bool       `yaml:"hyperLogLog,omitempty" fault:"hyperloglog" lasts:"true" doc:"Have clients run PFCOUNT, which a migration passes on."`
+	BigKey            *BigKey    `yaml:"bigKey,omitempty" fault:"big-key" doc:"Store one large key."`
+	LoadFunction      string     `yaml:"loadFunction,omitempty" fault:"load-function" doc:"Load a function library of this name on every primary."`
+	OpenSlot          Victims    `yaml:"openSlot,omitempty" fault:"open-slot" lasts:"true" doc:"Leave a slot of this primary half moved by hand."`
+	AddUser           string     `yaml:"addUser,omitempty" fault:"add-user" doc:"Make an ACL user of this name by hand on every member."`
+	Stranger          Victims    `yaml:"stranger,omitempty" fault:"stranger" lasts:"true" doc:"Have a server that belongs to no cluster meet this member."`
 
-	NoCapacity     Victims   `yaml:"noCapacity" fault:"no-capacity" lasts:"true" doc:"Leave no room for new pods on Nodes."`
-	Quota          *int      `yaml:"quota" fault:"quota" lasts:"true" min:"0" max:"10000" doc:"Limit the cluster's namespace to this many pods."`
-	SlowPull       *SlowPull `yaml:"slowPull" fault:"slow-pull" lasts:"true" doc:"Make image pulls slow."`
-	FailPull       string    `yaml:"failPull" fault:"fail-pull" lasts:"true" doc:"Fail pulls of this image, as in valkey/valkey:9.1.0, or of all."`
-	ReuseIPs       bool      `yaml:"reuseIPs" fault:"reuse-ips" lasts:"true" doc:"Give each new pod the address that was freed last."`
-	Sidecar        bool      `yaml:"sidecar" fault:"sidecar" lasts:"true" doc:"Inject a mesh's container into new pods."`
-	SidecarDies    Victims   `yaml:"sidecarDies" fault:"sidecar-dies" doc:"End the container that was injected into these members' pods."`
-	FailProbes     Victims   `yaml:"failProbes" fault:"fail-probes" lasts:"true" doc:"Fail the readiness probes of these members, whatever their servers do."`
-	KubeletDown    Victims   `yaml:"kubeletDown" fault:"kubelet-down" lasts:"true" doc:"Silence the kubelets of Nodes. Their servers run on, within everyone's reach."`
-	ClockSkew      Offset    `yaml:"clockSkew" fault:"clock-skew" lasts:"true" doc:"Set the clocks of all Nodes this far ahead, or behind as in -60s."`
-	LimitRange     Size      `yaml:"limitRange" fault:"limit-range" lasts:"true" doc:"Give new containers that have no memory limit this one, as in 128Mi."`
-	MutatingPolicy bool      `yaml:"mutatingPolicy" fault:"mutating-policy" lasts:"true" doc:"Have a policy add fields to each Service, ConfigMap and budget that the operator writes, and override one."`
-	NoResize       bool      `yaml:"noResize" fault:"no-resize" lasts:"true" doc:"Make the API server one that cannot resize a running pod."`
+	NoCapacity     Victims   `yaml:"noCapacity,omitempty" fault:"no-capacity" lasts:"true" doc:"Leave no room for new pods on Nodes."`
+	Quota          *int      `yaml:"quota,omitempty" fault:"quota" lasts:"true" min:"0" max:"10000" doc:"Limit the cluster's namespace to this many pods."`
+	SlowPull       *SlowPull `yaml:"slowPull,omitempty" fault:"slow-pull" lasts:"true" doc:"Make image pulls slow."`
+	FailPull       string    `yaml:"failPull,omitempty" fault:"fail-pull" lasts:"true" doc:"Fail pulls of this image, as in valkey/valkey:9.1.0, or of all."`
+	ReuseIPs       bool      `yaml:"reuseIPs,omitempty" fault:"reuse-ips" lasts:"true" doc:"Give each new pod the address that was freed last."`
+	Sidecar        bool      `yaml:"sidecar,omitempty" fault:"sidecar" lasts:"true" doc:"Inject a mesh's container into new pods."`
+	SidecarDies    Victims   `yaml:"sidecarDies,omitempty" fault:"sidecar-dies" doc:"End the container that was injected into these members' pods."`
+	FailProbes     Victims   `yaml:"failProbes,omitempty" fault:"fail-probes" lasts:"true" doc:"Fail the readiness probes of these members, whatever their servers do."`
+	KubeletDown    Victims   `yaml:"kubeletDown,omitempty" fault:"kubelet-down" lasts:"true" doc:"Silence the kubelets of Nodes. Their servers run on, within everyone's reach."`
+	ClockSkew      Offset    `yaml:"clockSkew,omitempty" fault:"clock-skew" lasts:"true" doc:"Set the clocks of all Nodes this far ahead, or behind as in -60s."`
+	LimitRange     Size      `yaml:"limitRange,omitempty" fault:"limit-range" lasts:"true" doc:"Give new containers that have no memory limit this one, as in 128Mi."`
+	MutatingPolicy bool      `yaml:"mutatingPolicy,omitempty" fault:"mutating-policy" lasts:"true" doc:"Have a policy add fields to each Service, ConfigMap and budget that the operator writes, and override one."`
+	NoResize       bool      `yaml:"noResize,omitempty" fault:"no-resize" lasts:"true" doc:"Make the API server one that cannot resize a running pod."`
 
-	OperatorDown    bool     `yaml:"operatorDown" fault:"operator-down" lasts:"true" doc:"Stop the operator."`
-	RestartOperator *Restart `yaml:"restartOperator" fault:"operator-restart" doc:"Restart the operator: now, or before a later write."`
-	SecondOperator  bool     `yaml:"secondOperator" fault:"second-operator" lasts:"true" doc:"Run two operators at once."`
-	ClockJump       Offset   `yaml:"clockJump" fault:"clock-jump" lasts:"true" doc:"Set the operator's clock this far ahead, or behind as in -1h."`
-	StaleCache      Duration `yaml:"staleCache" fault:"stale-cache" lasts:"true" doc:"Let the operator's cache lag by up to this much."`
-	APIErrors       int      `yaml:"apiErrors" fault:"api-errors" lasts:"true" min:"1" max:"100" doc:"Fail this percentage of the operator's requests to Kubernetes."`
-	LostReplies     int      `yaml:"lostReplies" fault:"lost-replies" lasts:"true" min:"1" max:"100" doc:"Have this percentage of the operator's writes take effect and report a time-out."`
+	OperatorDown    bool     `yaml:"operatorDown,omitempty" fault:"operator-down" lasts:"true" doc:"Stop the operator."`
+	RestartOperator *Restart `yaml:"restartOperator,omitempty" fault:"operator-restart" doc:"Restart the operator: now, or before a later write."`
+	SecondOperator  bool     `yaml:"secondOperator,omitempty" fault:"second-operator" lasts:"true" doc:"Run two operators at once."`
+	ClockJump       Offset   `yaml:"clockJump,omitempty" fault:"clock-jump" lasts:"true" doc:"Set the operator's clock this far ahead, or behind as in -1h."`
+	StaleCache      Duration `yaml:"staleCache,omitempty" fault:"stale-cache" lasts:"true" doc:"Let the operator's cache lag by up to this much."`
+	APIErrors       int      `yaml:"apiErrors,omitempty" fault:"api-errors" lasts:"true" min:"1" max:"100" doc:"Fail this percentage of the operator's requests to Kubernetes."`
+	LostReplies     int      `yaml:"lostReplies,omitempty" fault:"lost-replies" lasts:"true" min:"1" max:"100" doc:"Have this percentage of the operator's writes take effect and report a time-out."`
 
-	Heal   string       `yaml:"heal" doc:"End what steps of this name began, or all."`
-	Wait   *Wait        `yaml:"wait" doc:"Let time pass: a length of time, settled, or what to wait for."`
-	Expect *Expectation `yaml:"expect" doc:"Fail the run unless all of this is so."`
-	Mark   string       `yaml:"mark" doc:"Put this text in the timeline, and start the counts of later expectations from here."`
+	Heal   string       `yaml:"heal,omitempty" doc:"End what steps of this name began, or all."`
+	Wait   *Wait        `yaml:"wait,omitempty" doc:"Let time pass: a length of time, settled, or what to wait for."`
+	Expect *Expectation `yaml:"expect,omitempty" doc:"Fail the run unless all of this is so."`
+	Mark   string       `yaml:"mark,omitempty" doc:"Put this text in the timeline, and start the counts of later expectations from here."`
 
-	Cluster string   `yaml:"cluster" doc:"The cluster that the step is about, as name or namespace/name. Defaults to the first."`
-	For     Duration `yaml:"for" doc:"End the fault after this long. The next step does not wait for it."`
+	Cluster string   `yaml:"cluster,omitempty" doc:"The cluster that the step is about, as name or namespace/name. Defaults to the first."`
+	For     Duration `yaml:"for,omitempty" doc:"End the fault after this long. The next step does not wait for it."`
 
 	// Line is where the step stands in its file.
 	Line int `yaml:"-"`
@@ -103,7 +104,8 @@ var verbs = listVerbs()
 func listVerbs() (list []Verb) {
 	for i, step := 0, reflect.TypeFor[Step](); step.Field(i).Name != "Cluster"; i++ {
 		tag := step.Field(i).Tag
-		list = append(list, Verb{tag.Get("yaml"), world.FaultKind(tag.Get("fault")), tag.Get("lasts") != "", i})
+		name, _, _ := strings.Cut(tag.Get("yaml"), ",")
+		list = append(list, Verb{name, world.FaultKind(tag.Get("fault")), tag.Get("lasts") != "", i})
 	}
 	return list
 }
@@ -129,13 +131,13 @@ const Everything = "all"
 
 // Certificate is a TLS Secret to generate. Authorities are made up on first mention.
 type Certificate struct {
-	Secret   string   `yaml:"secret" required:"true" doc:"The Secret's name, in the cluster's namespace."`
-	Issuer   string   `yaml:"issuer" doc:"The authority that signs. Defaults to ca."`
-	Trust    []string `yaml:"trust" max:"8" doc:"The authorities in ca.crt. Defaults to the issuer."`
-	Names    []string `yaml:"names" max:"32" doc:"DNS names. Defaults to those that the cluster needs."`
-	ValidFor Validity `yaml:"validFor" doc:"Time to expiry, as in 240h. A negative one has expired. Defaults to a year."`
-	Usage    string   `yaml:"usage" enum:"server,client" doc:"Allow this use alone."`
-	WrongKey bool     `yaml:"wrongKey" doc:"Store the key of another certificate."`
+	Secret   string   `yaml:"secret" doc:"The Secret's name, in the cluster's namespace."`
+	Issuer   string   `yaml:"issuer,omitempty" doc:"The authority that signs. Defaults to ca."`
+	Trust    []string `yaml:"trust,omitempty" max:"8" doc:"The authorities in ca.crt. Defaults to the issuer."`
+	Names    []string `yaml:"names,omitempty" max:"32" doc:"DNS names. Defaults to those that the cluster needs."`
+	ValidFor Validity `yaml:"validFor,omitempty" doc:"Time to expiry, as in 240h. A negative one has expired. Defaults to a year."`
+	Usage    string   `yaml:"usage,omitempty" enum:"server,client" doc:"Allow this use alone."`
+	WrongKey bool     `yaml:"wrongKey,omitempty" doc:"Store the key of another certificate."`
 }
 
 func (c *Certificate) expand(text string) error {
@@ -155,20 +157,18 @@ func (v *Validity) expand(text string) error {
 	return nil
 }
 
-func (v Validity) abbreviate() (string, bool) { return time.Duration(v).String(), true }
-
 // Taint is a taint and the Nodes that get it.
 type Taint struct {
-	Nodes  Victims `yaml:"nodes" required:"true"`
-	Key    string  `yaml:"key" required:"true"`
-	Effect string  `yaml:"effect" enum:"NoSchedule,PreferNoSchedule,NoExecute" doc:"Defaults to NoSchedule."`
+	Nodes  Victims `yaml:"nodes"`
+	Key    string  `yaml:"key"`
+	Effect string  `yaml:"effect,omitempty" enum:"NoSchedule,PreferNoSchedule,NoExecute" doc:"Defaults to NoSchedule."`
 }
 
 // Partition is a cut in the network. The operator and clients still reach both sides.
 type Partition struct {
-	Members Victims `yaml:"members" required:"true"`
-	From    Victims `yaml:"from" doc:"The other side. Defaults to everyone else."`
-	OneWay  bool    `yaml:"oneWay" doc:"Drop only what members send."`
+	Members Victims `yaml:"members"`
+	From    Victims `yaml:"from,omitempty" doc:"The other side. Defaults to everyone else."`
+	OneWay  bool    `yaml:"oneWay,omitempty" doc:"Drop only what members send."`
 }
 
 func (p *Partition) expand(text string) error {
@@ -178,27 +178,27 @@ func (p *Partition) expand(text string) error {
 
 // BigKey is one key and its slot.
 type BigKey struct {
-	Slot int  `yaml:"slot" required:"true" min:"0" max:"16383"`
-	Size Size `yaml:"size" required:"true"`
+	Slot int  `yaml:"slot" min:"0" max:"16383"`
+	Size Size `yaml:"size"`
 }
 
 // Lag is a delay in replication.
 type Lag struct {
-	Members Victims  `yaml:"members" required:"true"`
-	By      Duration `yaml:"by" required:"true"`
+	Members Victims  `yaml:"members"`
+	By      Duration `yaml:"by"`
 }
 
 // SlowPull is a delay in pulling images.
 type SlowPull struct {
-	Image string   `yaml:"image" doc:"Only this image, as in valkey/valkey:9.1.0."`
-	Takes Duration `yaml:"takes" required:"true"`
+	Image string   `yaml:"image,omitempty" doc:"Only this image, as in valkey/valkey:9.1.0."`
+	Takes Duration `yaml:"takes"`
 }
 
 func (p *SlowPull) expand(text string) error { return p.Takes.expand(text) }
 
 // Restart says when the operator restarts.
 type Restart struct {
-	BeforeWrite int `yaml:"beforeWrite" min:"1" max:"100000" doc:"Count its writes to Kubernetes and Valkey from now, and restart it just before this one."`
+	BeforeWrite int `yaml:"beforeWrite,omitempty" min:"1" max:"100000" doc:"Count its writes to Kubernetes and Valkey from now, and restart it just before this one."`
 }
 
 func (r *Restart) expand(text string) error {
@@ -207,5 +207,3 @@ func (r *Restart) expand(text string) error {
 	}
 	return nil
 }
-
-func (r Restart) abbreviate() (string, bool) { return "now", r.BeforeWrite == 0 }

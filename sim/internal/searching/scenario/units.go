@@ -26,8 +26,6 @@ func (d *Duration) expand(text string) error {
 
 func (d Duration) String() string { return time.Duration(d).String() }
 
-func (d Duration) abbreviate() (string, bool) { return d.String(), true }
-
 // Offset is a length of time that may be negative.
 type Offset time.Duration
 
@@ -43,8 +41,6 @@ func (o *Offset) expand(text string) error {
 }
 
 func (o Offset) String() string { return time.Duration(o).String() }
-
-func (o Offset) abbreviate() (string, bool) { return o.String(), true }
 
 // Size is a number of bytes, written as in 20Mi.
 type Size int64
@@ -66,5 +62,3 @@ func (s *Size) expand(text string) error {
 }
 
 func (s Size) String() string { return resource.NewQuantity(int64(s), resource.BinarySI).String() }
-
-func (s Size) abbreviate() (string, bool) { return s.String(), true }

@@ -82,8 +82,6 @@ func (v Victim) String() string {
 	return fmt.Sprintf("%s of shard %d", v.Who, v.Shard)
 }
 
-func (v Victim) abbreviate() (string, bool) { return v.String(), true }
-
 func (v *Victims) expand(text string) error {
 	*v = make(Victims, 1)
 	return (*v)[0].expand(text)
@@ -96,5 +94,3 @@ func (v Victims) String() string {
 	}
 	return strings.Join(phrases, ", ")
 }
-
-func (v Victims) abbreviate() (string, bool) { return v.String(), len(v) == 1 }
