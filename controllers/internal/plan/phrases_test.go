@@ -61,6 +61,13 @@ func (x *situation) applyToCluster(verb string, args []string) {
 		}
 		// No member has worked with it yet.
 		x.last = append(x.last, func() { x.Proven = &model.Blueprint{Template: status.MemberTemplate, Zones: x.Desired.Zones} })
+	case "named":
+		status.MemberTemplate.Networking = &v1alpha1.Networking{PreferredEndpointType: v1alpha1.EndpointHostname}
+		for _, m := range x.servers {
+			x.describe(m, "as-wished")
+		}
+	case "new-users":
+		x.Wish.UserLines, x.Wish.ACLProblem = "user app on\n", strings.Join(args, " ")
 	case "zones":
 		x.last = append(x.last, func() { x.Desired.Zones, x.Proven.Zones = args, args })
 	case "no-secrets":
@@ -206,6 +213,12 @@ func (x *situation) describe(m *model.Member, word string) {
 		m.Node.Spec.MemberTemplate = *x.Wish.Template
 	case "other-image":
 		m.Node.Spec.Image = "valkey/valkey:9.0.3"
+	case "has-hostname":
+		m.Line.Hostname = m.Name
+	case "old-acl":
+		m.Report.ACL.Revision = "old"
+	case "freeing":
+		m.Report.Memory.Freeing = true
 	case "unweighed":
 		m.Unweighed = true
 	case "forking":
@@ -230,6 +243,16 @@ func (x *situation) relate(m *model.Member, verb, object string) {
 		m.Line.Replica, m.Line.Primary, m.Line.Slots, m.Report.Replication = false, "", parseSlots(object), admin.Replication{}
 	case "suspects", "trusts":
 		x.believe(m, x.member(object), func(line *admin.Peer) { line.Suspected = verb == "suspects" })
+	case "condemns":
+		x.believe(m, x.member(object), func(line *admin.Peer) { line.Failed = true })
+	case "thinks-replica":
+		x.believe(m, x.member(object), func(line *admin.Peer) { line.Replica = true })
+	case "sees-open":
+		x.believe(nil, x.member(object), func(line *admin.Peer) { line.OpenSlots = []int{5} })
+	case "current-epoch":
+		m.Report.Cluster.CurrentEpoch = uint64(number(object))
+	case "promoted-at":
+		m.Report.Replication.PromotedAt = int64(number(object))
 	case "forgot":
 		x.believe(m, x.member(object), func(line *admin.Peer) { line.ID = "" })
 	case "credits": // member:slots

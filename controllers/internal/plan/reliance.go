@@ -83,7 +83,7 @@ func (p *planner) findOutvoted() {
 		}
 	}
 	for _, m := range p.Members {
-		if !m.Present() || m.HostSilent {
+		if !m.Owns() && (!m.Present() || m.HostSilent) {
 			clock(m.ID)
 		}
 	}

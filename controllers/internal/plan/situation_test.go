@@ -68,6 +68,12 @@ func outcome(p *planner) string {
 	if promote, is := d.Step.Action.(Promote); is && promote.Promotions[0].Fence != nil {
 		details = append(details, "fences")
 	}
+	if add, is := d.Step.Action.(AddMembers); is {
+		details = append(details, "builds "+add.Members[0].Template.Image+" as "+strings.ToLower(string(add.Members[0].Join)))
+	}
+	if d.Vigilant {
+		details = append(details, "vigilant")
+	}
 	if p.halted {
 		details = append(details, "halts")
 	}
@@ -133,7 +139,7 @@ func (x *situation) member(name string) *model.Member {
 	m.Report = admin.Report{
 		ID: m.ID, Version: "9.1.0", Keys: 100, ACL: admin.ACLState{Revision: x.Keys.ACL.Revision, Users: 1},
 		Cluster:  admin.ClusterInfo{OK: true, CurrentEpoch: 20},
-		Settings: admin.LiveSettings{admin.PrimaryAuth: x.Keys.Replication.Wanted, admin.EndpointType: endpointIP, admin.IOThreads: "1"},
+		Settings: admin.LiveSettings{admin.PrimaryAuth: x.Keys.Replication.Wanted, admin.EndpointType: endpointIP, admin.IOThreads: "1", admin.AnnounceIP: m.Addr.Addr().String()},
 	}
 	if age > 0 {
 		follow(m, x.member(name[:1]+"a"))
