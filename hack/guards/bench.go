@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -50,8 +51,12 @@ func (b bench) runTests(ctx context.Context, guard int) ([]byte, error) {
 	return command.CombinedOutput()
 }
 
-// survey returns, for each guard, the runs in which some decision would be another without it.
-func (b bench) survey(ctx context.Context, runs []string) (map[int][]string, error) {
+// survey returns, for each of the guards, the runs in which some decision would be another without it.
+func (b bench) survey(ctx context.Context, guards []int, runs []string) (map[int][]string, error) {
+	wanted, err := json.Marshal(guards)
+	if err != nil {
+		return nil, err
+	}
 	parts := make([]map[string][]int, runtime.NumCPU())
 	group, ctx := errgroup.WithContext(ctx)
 	for part := range parts {
@@ -61,7 +66,7 @@ func (b bench) survey(ctx context.Context, runs []string) (map[int][]string, err
 				share = append(share, runs[i])
 			}
 			command := exec.CommandContext(ctx, b.trial, share...)
-			command.Stderr = os.Stderr
+			command.Stdin, command.Stderr = bytes.NewReader(wanted), os.Stderr
 			output, err := command.Output()
 			if err != nil {
 				return err
@@ -69,7 +74,7 @@ func (b bench) survey(ctx context.Context, runs []string) (map[int][]string, err
 			return json.Unmarshal(output, &parts[part])
 		})
 	}
-	err := group.Wait()
+	err = group.Wait()
 	runsOf := map[int][]string{}
 	for i, run := range runs {
 		for _, guard := range parts[i%len(parts)][run] {
@@ -82,16 +87,22 @@ func (b bench) survey(ctx context.Context, runs []string) (map[int][]string, err
 // mostRuns bounds the runs that are played again for one guard.
 const mostRuns = 24
 
-// notices reports whether one of the planner's tests, or of the runs, objects to the guard's absence.
-func (b bench) notices(parent context.Context, guard int, runs []string) (bool, error) {
-	ctx, cancel := context.WithTimeout(parent, patience)
-	defer cancel()
-	if _, err := b.runTests(ctx, guard); err != nil {
-		return true, parent.Err()
+// testsNotice reports whether one of the planner's tests objects to the guard's absence.
+func (b bench) testsNotice(ctx context.Context, guard int) (bool, error) {
+	_, err := b.runTests(ctx, guard)
+	if _, exited := errors.AsType[*exec.ExitError](err); exited {
+		return true, ctx.Err()
 	}
+	return false, err
+}
+
+// runsNotice reports whether one of the runs does.
+func (b bench) runsNotice(parent context.Context, guard int, runs []string) (bool, error) {
 	if len(runs) == 0 {
 		return false, nil
 	}
+	ctx, cancel := context.WithTimeout(parent, patience)
+	defer cancel()
 	output, err := dropping(exec.CommandContext(ctx, b.trial, runs[:min(len(runs), mostRuns)]...), guard).Output()
 	if failed, exited := errors.AsType[*exec.ExitError](err); exited && ctx.Err() == nil {
 		return false, fmt.Errorf("%w\n%s", err, failed.Stderr)

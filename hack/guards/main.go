@@ -46,28 +46,47 @@ func run(ctx context.Context, seeds int, files []string) error {
 	if err != nil {
 		return err
 	}
+	noticed := make([]bool, len(guards))
+	if err := tryRest(ctx, guards, noticed, b.testsNotice); err != nil {
+		return err
+	}
+
+	var rest []int
+	for i, g := range guards {
+		if !noticed[i] {
+			rest = append(rest, g.number)
+		}
+	}
+	fmt.Printf("the planner's own tests notice %d of %d guards\n", len(guards)-len(rest), len(guards))
 	runs := sim.Names()
 	for seed := range seeds {
 		runs = append(runs, fmt.Sprintf("seed:%d", seed+1))
 	}
-	runsOf, err := b.survey(ctx, runs)
+	runsOf, err := b.survey(ctx, rest, runs)
 	if err != nil {
 		return err
 	}
+	err = tryRest(ctx, guards, noticed, func(ctx context.Context, guard int) (bool, error) { return b.runsNotice(ctx, guard, runsOf[guard]) })
+	if err != nil {
+		return err
+	}
+	return judge(os.Stdout, guards, noticed, excused())
+}
 
-	noticed := make([]bool, len(guards))
+// tryRest asks notices about each guard that nothing has noticed yet.
+func tryRest(ctx context.Context, guards []guard, noticed []bool, notices func(context.Context, int) (bool, error)) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.NumCPU())
 	for i, g := range guards {
+		if noticed[i] {
+			continue
+		}
 		group.Go(func() (err error) {
-			if noticed[i], err = b.notices(ctx, g.number, runsOf[g.number]); err != nil {
+			if noticed[i], err = notices(ctx, g.number); err != nil {
 				return fmt.Errorf("without %s: %w", g.name(), err)
 			}
 			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	return judge(os.Stdout, guards, noticed, excused())
+	return group.Wait()
 }

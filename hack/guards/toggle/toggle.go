@@ -26,6 +26,8 @@ var (
 	bit set
 	// Matter collects, unless it is nil, the guards without which a decision would have been another.
 	Matter map[int]bool
+	// Wanted are the guards that Matter is collected for.
+	Wanted []int
 	// tried remembers those for each set of guards that bit, since most decisions are like an earlier one.
 	tried = map[set][]int{}
 )
@@ -58,8 +60,8 @@ func Decide[D any](decide func() D) D {
 	}
 	bitten := bit
 	matter, known := tried[bitten]
-	for guard := 1; guard < mostGuards && !known; guard++ {
-		if bitten[guard/64]>>(guard%64)&1 == 1 && differsWithout(guard, decision, decide) {
+	for _, guard := range Wanted {
+		if !known && bitten[guard/64]>>(guard%64)&1 == 1 && differsWithout(guard, decision, decide) {
 			matter = append(matter, guard)
 		}
 	}

@@ -1,7 +1,7 @@
 // Command trial plays scenarios and seeds for hack/guards, which builds it with an instrumented planner.
 //
-// With a guard dropped, it prints the first run that notices. Without, it prints each run and the
-// guards that matter in it.
+// With a guard dropped, it prints the first run that notices. Without, it reads a list of guards,
+// and prints each run with those that matter in it.
 package main
 
 import (
@@ -31,6 +31,9 @@ func main() {
 }
 
 func survey(runs []string) error {
+	if err := json.NewDecoder(os.Stdin).Decode(&toggle.Wanted); err != nil {
+		return err
+	}
 	matter := map[string][]int{}
 	for _, run := range runs {
 		toggle.Matter = map[int]bool{}
