@@ -1,6 +1,7 @@
-// Command mutants shows that the search finds bugs. It plants each patch of hack/mutants/patches
-// in a build of the simulator, and fails unless the search then breaks the invariant that the
-// patch names. Run it from the repository's root, with the names of patches to try only those.
+// Command mutants shows that the simulator finds bugs. It builds one simulator in which any patch can be
+// switched on. With a patch of hack/mutants/patches, the search must break the invariant that the patch
+// names. With one of hack/mutants/reverts, the regression scenario of the same name must.
+// Run it from the repository's root, with the names of patches to try only those.
 package main
 
 import (
@@ -9,11 +10,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 )
-
-const seeds = 500
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -26,13 +24,15 @@ func main() {
 }
 
 func run(ctx context.Context, only []string) error {
-	mutants, err := readMutants(".")
-	if err != nil {
+	planted, plantedErr := readMutants(".", plantedFolder)
+	reverts, revertsErr := readMutants(".", revertFolder)
+	if err := errors.Join(plantedErr, revertsErr); err != nil {
 		return err
 	}
+	mutants := slices.Concat(planted, reverts)
 	for _, name := range only {
 		if !slices.ContainsFunc(mutants, func(m mutant) bool { return m.name == name }) {
-			return fmt.Errorf("there is no patch %s in %s", name, patchFolder)
+			return fmt.Errorf("there is no patch %s in %s or %s", name, plantedFolder, revertFolder)
 		}
 	}
 	scratch, err := os.MkdirTemp("", "mutants")
@@ -40,55 +40,30 @@ func run(ctx context.Context, only []string) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	clean, err := buildSimulator(ctx, ".", filepath.Join(scratch, "clean"))
+	clean, err := build(ctx, ".", scratch, mutants)
 	if err != nil {
 		return err
 	}
 
 	var survivors error
-	for _, m := range mutants {
+	for i, m := range mutants {
 		if len(only) > 0 && !slices.Contains(only, m.name) {
 			continue
 		}
-		seed, err := m.hunt(ctx, clean, filepath.Join(scratch, m.name))
+		catch := m.hunt
+		if i >= len(planted) {
+			catch = m.relapse
+		}
+		seed, err := catch(ctx, clean)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if err != nil {
 			survivors = errors.Join(survivors, fmt.Errorf("%s: %w", m.name, err))
-			fmt.Printf("%-32s SURVIVED\n", m.name)
+			fmt.Printf("%-38s SURVIVED\n", m.name)
 		} else {
-			fmt.Printf("%-32s seed %-4d breaks %s\n", m.name, seed, m.breaks)
+			fmt.Printf("%-38s seed %-5d breaks %s\n", m.name, seed, m.breaks)
 		}
 	}
 	return survivors
-}
-
-// hunt returns the first seed that fails with the patch, and passes without.
-func (m mutant) hunt(ctx context.Context, clean simulator, scratch string) (uint64, error) {
-	planted, err := m.build(ctx, ".", scratch)
-	if err != nil {
-		return 0, err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	var others []string
-	for from := uint64(1); from <= seeds; {
-		failures, err := planted.explore(ctx, from, seeds+1-from)
-		if err != nil || len(failures) == 0 {
-			return 0, errors.Join(err, fmt.Errorf("%d seeds did not break %s; they broke %v", seeds, m.breaks, others))
-		}
-		for _, failure := range failures {
-			from = failure.Seed + 1
-			if failure.Name == m.breaks {
-				if broken, err := clean.play(ctx, fmt.Sprintf("seed:%d", failure.Seed)); err != nil || broken != "" {
-					return 0, errors.Join(err, fmt.Errorf("seed %d does not pass without the patch: %s", failure.Seed, broken))
-				}
-				return failure.Seed, nil
-			}
-			if !slices.Contains(others, failure.Name) {
-				others = append(others, failure.Name)
-			}
-		}
-	}
-	return 0, fmt.Errorf("%d seeds did not break %s; they broke %v", seeds, m.breaks, others)
 }

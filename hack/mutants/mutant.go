@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,7 +10,12 @@ import (
 	"strings"
 )
 
-const patchFolder = "hack/mutants/patches"
+const (
+	// plantedFolder holds slips that the search must find.
+	plantedFolder = "hack/mutants/patches"
+	// revertFolder holds a patch for each regression scenario, of the same name, that takes its fix out.
+	revertFolder = "hack/mutants/reverts"
+)
 
 var (
 	breaksLine  = regexp.MustCompile(`(?m)^Breaks: (\S+)$`)
@@ -26,8 +30,8 @@ type mutant struct {
 	files  []string
 }
 
-func readMutants(root string) ([]mutant, error) {
-	folder, err := filepath.Abs(filepath.Join(root, patchFolder))
+func readMutants(root, folder string) ([]mutant, error) {
+	folder, err := filepath.Abs(filepath.Join(root, folder))
 	if err != nil {
 		return nil, err
 	}
@@ -55,19 +59,14 @@ func readMutants(root string) ([]mutant, error) {
 	return mutants, nil
 }
 
-// apply patches copies of the files in scratch, and returns the copy of each. The checkout is never touched.
-func (m mutant) apply(ctx context.Context, root, scratch string) (map[string]string, error) {
-	copies := map[string]string{}
+// apply patches copies of the files in scratch, and returns the text of each. The checkout is never touched.
+func (m mutant) apply(ctx context.Context, root, scratch string) (map[string][]byte, error) {
 	for _, file := range m.files {
 		text, err := os.ReadFile(filepath.Join(root, file))
 		if err != nil {
 			return nil, err
 		}
-		copies[file] = filepath.Join(scratch, file)
-		if err := os.MkdirAll(filepath.Dir(copies[file]), 0o700); err != nil {
-			return nil, err
-		}
-		if err := os.WriteFile(copies[file], text, 0o600); err != nil {
+		if err := writeFile(filepath.Join(scratch, file), text); err != nil {
 			return nil, err
 		}
 	}
@@ -76,21 +75,20 @@ func (m mutant) apply(ctx context.Context, root, scratch string) (map[string]str
 	if output, err := git.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("the patch no longer applies: %w\n%s", err, output)
 	}
-	return copies, nil
+	patched := map[string][]byte{}
+	for _, file := range m.files {
+		text, err := os.ReadFile(filepath.Join(scratch, file))
+		if err != nil {
+			return nil, err
+		}
+		patched[file] = text
+	}
+	return patched, nil
 }
 
-func (m mutant) build(ctx context.Context, root, scratch string) (simulator, error) {
-	copies, err := m.apply(ctx, root, scratch)
-	if err != nil {
-		return "", err
+func writeFile(path string, text []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
 	}
-	overlay, err := json.Marshal(struct{ Replace map[string]string }{copies})
-	if err != nil {
-		return "", err
-	}
-	path := filepath.Join(scratch, "overlay.json")
-	if err := os.WriteFile(path, overlay, 0o600); err != nil {
-		return "", err
-	}
-	return buildSimulator(ctx, root, scratch, "-overlay="+path)
+	return os.WriteFile(path, text, 0o600)
 }

@@ -5,14 +5,15 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strconv"
 )
 
-// simulator is the path of a build of valkey-sim.
-type simulator string
+// simulator is a build of valkey-sim, and the name of the mutant that is switched on in it, if any.
+type simulator struct{ program, mutant string }
+
+func (s simulator) with(m mutant) simulator { return simulator{s.program, m.name} }
 
 type failure struct {
 	Seed uint64 `json:"seed"`
@@ -20,18 +21,9 @@ type failure struct {
 }
 
 type report struct {
+	Seed     uint64    `json:"seed"`
 	Failures []failure `json:"failures"`
 	Failure  failure   `json:"failure"`
-}
-
-func buildSimulator(ctx context.Context, root, folder string, flags ...string) (simulator, error) {
-	path := filepath.Join(folder, "valkey-sim")
-	build := exec.CommandContext(ctx, "go", slices.Concat([]string{"build", "-ldflags=-s -w", "-o", path}, flags, []string{"./cmd/valkey-sim"})...)
-	build.Dir = root
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("build the simulator: %w\n%s", err, output)
-	}
-	return simulator(path), nil
 }
 
 // explore stops at the first failure, and returns those of the seeds that were running then.
@@ -49,8 +41,8 @@ func (s simulator) play(ctx context.Context, scenario string) (string, error) {
 func (s simulator) call(ctx context.Context, args ...string) (report, error) {
 	var r report
 	var stderr bytes.Buffer
-	command := exec.CommandContext(ctx, string(s), append(args, "--json")...)
-	command.Stderr = &stderr
+	command := exec.CommandContext(ctx, s.program, append(args, "--json")...)
+	command.Env, command.Stderr = append(os.Environ(), switchVariable+"="+s.mutant), &stderr
 	// Exit code 1 is a verdict, and comes with a report.
 	output, err := command.Output()
 	if err == nil || command.ProcessState.ExitCode() == 1 {

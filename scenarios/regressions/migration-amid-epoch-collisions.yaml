@@ -1,54 +1,29 @@
-description: Newcomers have just made a source take a new epoch. A target that has not heard of it takes the same one, and the source wins its slots back.
-seed: 18935
-zones:
-  - name: zone-a
-    nodes: 2
-    labels: {pool: cache}
-    podsPerNode: 500
-lenient: true
-manifests:
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: old}
-    spec: {repository: valkey/valkey, tag: 9.0.3, version: 9.0.3}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: new}
-    spec: {repository: valkey/valkey, tag: 9.1.0, version: 9.1.0}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: mistyped}
-    spec: {repository: valkey/valkey, tag: nine, version: 9.1.0}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyRole
-    metadata: {name: app}
-    spec: {categories: [{access: allow, name: read}, {access: allow, name: write}]}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyConfig
-    metadata: {name: base}
-    spec: {imageRef: old, resources: {cpu: 100m, memory: 64Mi}}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyConfig
-    metadata: {name: red}
-    spec: {baseRef: base}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyCluster
-    metadata: {name: red}
-    spec: {configRef: red, replicasPerShard: 0, shards: 2}
-data:
-  keys: 2000
-traffic:
-  writesPerSecond: 10
+description: A source has just taken a new epoch, and another primary has not heard of it. No slot may leave it yet. If two epochs collide as a migration ends, the source wins its slots back.
+data: {keys: 300}
 steps:
-  - wait: {settled: true, within: 5m0s}
-  - patch: {spec: {shards: 1}}
-  - wait: 13.886s
-  - patch: {spec: {placement: {nodeSelector: {pool: cache}}}}
-  - wait: {settled: true, within: 1m0s}
-  - drain: primary of shard 1
-    for: 19.894s
-  - patch: {spec: {shards: 4}}
-  - wait: {action: Attach, within: 10s}
-  - wait: 8ms
-  - patch: {spec: {shards: 8}}
-  - wait: {settled: true, within: 1m0s}
+  - wait: settled
+  - mark: fault
+  - partition: primary of shard 0
+  - patch: {metadata: {annotations: {valkey.gomomento.com/failover: 2/now}}}
+  - wait: {until: {failovers: 1}}
+  - patch: {spec: {shards: 2}}
+  - wait: 3s
+  - expect: {slotsMoved: 0}
+  - heal: partition
+  - wait: settled
+  - expect: {shards: 2, dataLoss: false}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyImage
+metadata: {name: valkey}
+spec: {repository: valkey/valkey, tag: 9.1.0, version: 9.1.0}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyConfig
+metadata: {name: standard}
+spec: {imageRef: valkey, resources: {memory: 64Mi}}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyCluster
+metadata: {name: demo}
+spec: {configRef: standard, shards: 3, replicasPerShard: 1}

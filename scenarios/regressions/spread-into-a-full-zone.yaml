@@ -1,51 +1,24 @@
-description: A zone has no room. The operator says that it is still trying to spread for as long as it is.
-seed: 2770
-zones:
-  - name: zone-a
-    nodes: 3
-    labels: {pool: cache}
-    podsPerNode: 500
-  - name: zone-b
-    nodes: 3
-    labels: {pool: cache}
-    podsPerNode: 500
-  - name: zone-c
-    nodes: 3
-    labels: {pool: cache}
-    podsPerNode: 500
-lenient: true
-manifests:
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: old}
-    spec: {repository: valkey/valkey, tag: 9.0.3, version: 9.0.3}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: new}
-    spec: {repository: valkey/valkey, tag: 9.1.0, version: 9.1.0}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: mistyped}
-    spec: {repository: valkey/valkey, tag: nine, version: 9.1.0}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyRole
-    metadata: {name: app}
-    spec: {categories: [{access: allow, name: read}, {access: allow, name: write}]}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyConfig
-    metadata: {name: base}
-    spec: {imageRef: old, resources: {cpu: 100m, memory: 64Mi}}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyConfig
-    metadata: {name: red}
-    spec: {baseRef: base}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyCluster
-    metadata: {name: red}
-    spec: {configRef: red, replicasPerShard: 2, shards: 1}
-data:
-  keys: 300
-steps:
+description: A zone has no room. The operator says that it is still trying to spread for as long as it is, so once it has settled it tries no more.
+before:
   - noCapacity: zone-a
-    for: 1m7.512s
-  - wait: {settled: true, within: 1m0s}
+data: {keys: 300}
+steps:
+  - wait: {settled: true, within: 30m}
+  - mark: settled
+  - wait: 15m
+  - expect: {zonesPerShard: 2, actions: {AddMembers: 0}}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyImage
+metadata: {name: valkey}
+spec: {repository: valkey/valkey, tag: 9.1.0, version: 9.1.0}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyConfig
+metadata: {name: standard}
+spec: {imageRef: valkey, resources: {memory: 64Mi}}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyCluster
+metadata: {name: demo}
+spec: {configRef: standard, shards: 1, replicasPerShard: 2}

@@ -1,56 +1,28 @@
-description: A takeover ends on the epoch of the primary that it replaces, so the others keep the dead one as owner until it is forgotten.
-seed: 1926
-zones:
-  - name: zone-a
-    nodes: 1
-    labels: {pool: cache}
-    podsPerNode: 500
-  - name: zone-b
-    nodes: 1
-    labels: {pool: cache}
-    podsPerNode: 500
-  - name: zone-c
-    nodes: 1
-    labels: {pool: cache}
-    podsPerNode: 500
-lenient: true
-manifests:
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: old}
-    spec: {repository: valkey/valkey, tag: 9.0.3, version: 9.0.3}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: new}
-    spec: {repository: valkey/valkey, tag: 9.1.0, version: 9.1.0}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: mistyped}
-    spec: {repository: valkey/valkey, tag: nine, version: 9.1.0}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyRole
-    metadata: {name: app}
-    spec: {categories: [{access: allow, name: read}, {access: allow, name: write}]}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyConfig
-    metadata: {name: base}
-    spec: {imageRef: old, resources: {cpu: 100m, memory: 64Mi}}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyConfig
-    metadata: {name: red}
-    spec: {baseRef: base}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyCluster
-    metadata: {name: red}
-    spec: {configRef: red, replicasPerShard: 3, shards: 2}
-data:
-  keys: 300
+description: A replica that has missed a failover takes over on the very epoch of the primary that it replaces, so the others keep the dead one as owner until it is forgotten.
+data: {keys: 300}
 steps:
-  - wait: {settled: true, within: 5m0s}
-  - replicationLag: {members: replica of shard 0, by: 2.699s}
-    for: 20s
-  - wait: 2.699s
-  - crash: primary of shard 0
-  - wait: {settled: true, within: 1m0s}
-  - addNodes: {name: zone-c, nodes: 1, labels: {pool: cache}, podsPerNode: 500}
-  - removeNodes: zone-c-1
+  - wait: settled
+  - partition: replica of shard 0
+  - patch: {metadata: {annotations: {valkey.gomomento.com/failover: 0/now}}}
+  - wait: {until: {failovers: 1}}
+  - wait: 1s
+  - crash: [primary of shard 0, replica of shard 0]
+  - wait: {action: Promote}
+  - heal: partition
+  - wait: {settled: true, within: 2m}
+  - expect: {members: 6, dataLoss: false}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyImage
+metadata: {name: valkey}
+spec: {repository: valkey/valkey, tag: 9.1.0, version: 9.1.0}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyConfig
+metadata: {name: standard}
+spec: {imageRef: valkey, resources: {memory: 64Mi}}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyCluster
+metadata: {name: demo}
+spec: {configRef: standard, shards: 2, replicasPerShard: 2}

@@ -1,61 +1,29 @@
-description: An abandoned primary returns and wins some slots back, so its shard has two owners. The second must give its slots up.
-seed: 4214
-zones:
-  - name: zone-a
-    nodes: 2
-    labels: {pool: cache}
-    podsPerNode: 500
-lenient: true
-manifests:
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: old}
-    spec: {repository: valkey/valkey, tag: 9.0.3, version: 9.0.3}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: new}
-    spec: {repository: valkey/valkey, tag: 9.1.0, version: 9.1.0}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyImage
-    metadata: {name: mistyped}
-    spec: {repository: valkey/valkey, tag: nine, version: 9.1.0}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyRole
-    metadata: {name: app}
-    spec: {categories: [{access: allow, name: read}, {access: allow, name: write}]}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyConfig
-    metadata: {name: base}
-    spec: {imageRef: old, resources: {cpu: 100m, memory: 64Mi}}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyConfig
-    metadata: {name: red}
-    spec: {baseRef: base}
-  - apiVersion: valkey.gomomento.com/v1alpha1
-    kind: ValkeyCluster
-    metadata: {name: red}
-    spec: {configRef: red, replicasPerShard: 1, shards: 2}
-data:
-  keys: 300
+description: An abandoned primary returns when only half of its slots have a new owner, so its shard has two. The second must give its slots up.
+data: {keys: 300}
 steps:
-  - wait: {settled: true, within: 5m0s}
-  - patch: {spec: {replicasPerShard: 1, shards: 1}}
-  - wait: 451ms
-  - addNodes: {name: zone-a, nodes: 1, labels: {pool: cache}, podsPerNode: 500}
-  - removeNodes: zone-a-2
-  - wait: {action: Retire, within: 10s}
-  - wait: {action: Retire, within: 10s}
-  - patch: {spec: {networking: {preferredEndpointType: IP}}}
-  - hang: [primary of shard 1, newest member]
-    for: 2m11.657s
-  - wait: {settled: true, within: 1m0s}
-  - patch: {spec: {shards: 3}}
-  - wait: {action: Promote, within: 10s}
-  - wait: 42ms
-  - patch: {spec: {paused: true}}
-  - wait: {settled: true, within: 1m0s}
-  - addNodes: {name: zone-a, nodes: 1, labels: {pool: cache}, podsPerNode: 500}
-  - removeNodes: zone-a-2
-  - wait: {action: any, within: 10s}
-  - wait: {action: any, within: 10s}
-  - patch: {spec: {paused: null}}
+  - wait: settled
+  - kubeletDown: primary
+  - hang: primary
+  - wait: {rule: restore-replicas, action: AddMembers}
+  - wait: 300ms
+  - noCapacity: all
+  - patch: {spec: {shards: 2}}
+  - wait: {action: RestartSlots}
+  - heal: all
+  - wait: {settled: true, within: 3m}
+  - expect: {shards: 2, members: 2}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyImage
+metadata: {name: valkey}
+spec: {repository: valkey/valkey, tag: 9.1.0, version: 9.1.0}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyConfig
+metadata: {name: standard}
+spec: {imageRef: valkey, resources: {memory: 64Mi}, abandonShardAfter: 20s}
+---
+apiVersion: valkey.gomomento.com/v1alpha1
+kind: ValkeyCluster
+metadata: {name: demo}
+spec: {configRef: standard, shards: 1, replicasPerShard: 0}

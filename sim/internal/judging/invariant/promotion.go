@@ -29,7 +29,7 @@ func (w *watch) checkFailover(m moment) {
 		c.fail(NoForcedFailover, "%s was sent FAILOVER %s, but its primary runs and nothing is wrong with it", replica.Name, m.Mode)
 	}
 	if m.throughout(func(cluster *world.Cluster) bool { return !cluster.Member(replica.Name).HoldsCopy() }) {
-		w.checkEmptyHeir(m, replica, func(other *world.Member) bool { return other.Shard == replica.Shard })
+		w.checkEmptyClaimant(m, replica, func(other *world.Member) bool { return other.Shard == replica.Shard })
 	} else {
 		c.judged(NoEmptyPromotion)
 	}
@@ -87,10 +87,10 @@ func (w *watch) primaryWorks(m moment, cluster *world.Cluster, replicaName strin
 
 // checkClaim judges a primary's taking of slots without their data.
 func (w *watch) checkClaim(m moment) {
-	heir := recipient(m.Call, m.Before.Cluster(w.Key))
+	claimant := recipient(m.Call, m.Before.Cluster(w.Key))
 	var robbed []int
 	for _, life := range w.Lives {
-		if life.Name != heir.Name && len(life.Owned.Intersect(m.Slots)) > 0 {
+		if life.Name != claimant.Name && len(life.Owned.Intersect(m.Slots)) > 0 {
 			robbed = append(robbed, life.Shard)
 		}
 	}
@@ -107,19 +107,19 @@ func (w *watch) checkClaim(m moment) {
 		}
 		return slices.Contains(robbed, other.Shard)
 	}
-	w.checkEmptyHeir(m, heir, holds)
+	w.checkEmptyClaimant(m, claimant, holds)
 	for _, other := range m.late.Where(holds) {
 		w.passOverIfAway(m, other)
 	}
 }
 
-// checkEmptyHeir: no empty member takes slots while another holds their keys. Copies do not count
+// checkEmptyClaimant: no empty member takes slots while another holds their keys. Copies do not count
 // if they were retired or passed over before, or have been out of reach for abandonShardAfter.
-func (w *watch) checkEmptyHeir(m moment, heir *world.Member, holds func(*world.Member) bool) {
+func (w *watch) checkEmptyClaimant(m moment, claimant *world.Member, holds func(*world.Member) bool) {
 	patience, givenUp := w.checker.Menu.Patience(), false
 	for _, other := range m.late.Where(holds) {
 		s := w.standingOf(other)
-		if other.Name == heir.Name || other.Server == nil || s.passedOver && len(other.Server.Slots) > 0 {
+		if other.Name == claimant.Name || other.Server == nil || s.passedOver && len(other.Server.Slots) > 0 {
 			continue
 		}
 		kept := m.throughout(func(cluster *world.Cluster) bool {
@@ -128,7 +128,7 @@ func (w *watch) checkEmptyHeir(m moment, heir *world.Member, holds func(*world.M
 		})
 		inReach := m.throughout(func(cluster *world.Cluster) bool { return cluster.Member(other.Name).Reachable() })
 		if kept && (inReach || m.At-s.unseenSince < patience) {
-			w.checker.fail(NoEmptyPromotion, "%s, which holds no copy, was given the slots whose %d keys %s still holds", heir.Name, other.Server.Keys, other.Name)
+			w.checker.fail(NoEmptyPromotion, "%s, which holds no copy, was given the slots whose %d keys %s still holds", claimant.Name, other.Server.Keys, other.Name)
 		} else if kept {
 			givenUp = true
 		}

@@ -44,7 +44,7 @@ var meanings = map[world.Verb]meaning{
 var oneStep = [][]meaning{
 	{removing, promoting}, // fence a lost primary, then take over
 	{forgetting, removing},
-	{assigning, promoting}, // an heir to lost slots that already follows their owner takes them over
+	{assigning, promoting}, // a claimant of lost slots that already follows their owner takes them over
 }
 
 type passWrites struct{ meanings []meaning }
