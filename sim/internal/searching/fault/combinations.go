@@ -39,10 +39,30 @@ var combinations = []Draw{
 		lag := &scenario.Lag{Members: who(oneOf(d, scenario.Replica, scenario.LastReplica), shard), By: d.Between(time.Second, 4*time.Second)}
 		return do(step{ReplicationLag: lag, For: scenario.Duration(20 * time.Second)}, sleep(lag.By), step{Crash: who(scenario.Primary, shard)})
 	},
+	// A member dies while a newcomer is still trying to meet it.
+	func(d Dice) []step {
+		return do(
+			step{DeletePod: who(scenario.Replica, d.IntN(d.Shards))}, await("Tune"),
+			step{Partition: &scenario.Partition{Members: who(scenario.Newest, scenario.AnyShard)}, For: d.Between(3*time.Second, 10*time.Second)},
+			await("Meet"), step{Crash: who(scenario.Primary, d.IntN(d.Shards))},
+		)
+	},
+	// Most primaries are cut off, together with a replica that they can elect.
+	func(d Dice) []step {
+		victims := who(scenario.Replica, d.Shards-1)
+		for shard := range d.Shards/2 + 1 {
+			victims = append(victims, who(scenario.Primary, shard)...)
+		}
+		return d.lingering(step{NodeIsolated: victims})
+	},
 }
 
 func forceOut(member scenario.Victims) step {
 	return step{Delete: &scenario.Delete{Ref: scenario.Ref{Kind: kube.Pod, Of: member}, Force: true}}
+}
+
+func await(action string) step {
+	return step{Wait: &scenario.Wait{Action: action, Within: scenario.Duration(10 * time.Second)}}
 }
 
 func sleep(d scenario.Duration) step { return step{Wait: &scenario.Wait{Time: d}} }
