@@ -3,6 +3,7 @@ steps:
   - wait: settled
   - nodeDown: primary of shard 0
   - delete: ValkeyCluster/demo
+  - wait: {until: {conditions: {Ready: {status: false, reason: Deleting}}}, within: 1s}
   - wait: {until: {gone: true}, within: 1m}
 ---
 apiVersion: valkey.gomomento.com/v1alpha1
