@@ -24,6 +24,7 @@ func TestLostSlotsStartEmpty(t *testing.T) {
 	expectRule(t, "restart-slots", []row{
 		{"on a newcomer", "3x2; 0a,0b dead; 0c fresh", "RestartSlots: slots 0-5461 start empty on 0c: every copy of shard 0 is dead [loses 0-5461"},
 		{"that answers", "3x1; 0a dead; 0b fresh hidden", "waits: slots 0-5461 wait for a new primary"},
+		{"even if no other does", "1x1; 0a dead forgotten; 0b fresh hidden", "waits: slots 0-16383 wait"},
 		{"that has its password", "3x1; 0a dead forgotten; 0b fresh unprepared", "waits: slots 0-5461 wait for a new primary"},
 		{"that follows nobody who is up", "3x1; 0a dead; 0b fresh unprepared; 0c follows=0b syncing", "waits: slots 0-5461 wait"},
 		{"that would claim no slots which have moved on", "3x1; 0a dead; 0b syncing credits=0a:0-9000", "waits: slots 0-5461 wait"},

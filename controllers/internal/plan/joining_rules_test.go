@@ -69,6 +69,7 @@ func TestTune(t *testing.T) {
 		{"not while it loads", "3x2; 0c unprepared loading", "nothing"},
 		{"not if it does not answer", "3x2; 0c unprepared hidden", "nothing"},
 		{"or is unwanted", "3x2; 3a fresh alone unprepared", "nothing"},
+		{"one that is merely the last of its shard is not", "3x2; 3a fresh alone unprepared ousted", "Tune"},
 		{"not while a replica would sync from it by mistake", "3x2; 0a dead; 1c fresh unprepared address-of=0a", "polls: 1c has the address"},
 		{"an empty one would, for the slots that it follows", "3x2; 0a dead; 0b syncing; 1c fresh unprepared address-of=0a", "polls: 1c has the address"},
 		{"one with keys would, though it has forgotten whom it follows", "3x2; 0a dead; 0b forgot=0a; 1c fresh unprepared address-of=0a", "polls: 1c has the address"},

@@ -86,6 +86,7 @@ func TestDiscardNewcomer(t *testing.T) {
 		{"not while it syncs", "3x2; 0c syncing unready; after 15s", "nothing"},
 		{"one that cannot start on a silent Node", "3x2; 0b wont-pull silent-host", "Remove"},
 		{"not if it has started", "3x2; 0b fresh hidden silent-host", "nothing"},
+		{"even if it has never answered", "3x2; 0b fresh hung never-answered silent-host", "nothing"},
 		{"or has no trouble", "3x2; 0b starting silent-host", "nothing"},
 		{"one whose name is taken", "3x2; 0b name-in-use", "Remove"},
 	})
@@ -200,18 +201,22 @@ func TestADisplacedMemberGoesOnceItHasASuccessor(t *testing.T) {
 		{"a replica retires", "3x2; 0b cordoned; 0c there", "Retire: 0b retires"},
 		{"in a paused roll too", "3x2; new-image; paused; 0b cordoned; 0c there", "Retire: 0b retires"},
 		{"an empty one goes first", "3x2; 0b cordoned; 0c syncing cordoned", "Retire: 0c is withdrawn"},
+		{"though another would leave more zones", "3x2; 0b cordoned zone=zone-a; 0c syncing cordoned", "Retire: 0c is withdrawn"},
+		{"a replica goes before a primary whose zone cannot stay", "3x2; new-image; zones zone-b zone-c; 0b cordoned; 0c as-wished", "Retire: 0b retires"},
 		{"not while its zone is needed", "3x2; 0b cordoned; 0c zone=zone-a; 0d syncing zone=zone-b", "waits"},
 		{"a primary hands over", "3x2; 0a cordoned; 0c there", "HandOver"},
 		{"whatever its successor has room for", "3x2; new-memory 64Mi; 0a cordoned limit=1Gi holds=500Mi; 0b,0c as-wished", "HandOver"},
-		{"if it answers", "3x2; 0a cordoned hidden; 0c there", "waits"},
+		{"if it answers", "3x2; 0c there; 0a cordoned hidden", "waits"},
 		{"so does one with no slots", "3x2; shards 4; 3a,3b,3c keys=0; 3a cordoned", "HandOver"},
 		{"before there are any slots, it just goes", "1x1; forming; 0a cordoned; 0b fresh", "Retire: 0a is withdrawn"},
+		{"not if others credit it with them", "1x1; 0a owns= keys=0 cordoned; 0b fresh credits=0a:0-16383", "waits"},
 		{"not once some have been assigned", "2x1; forming; 1a owns=0-99; 0a cordoned; 0b fresh", "waits"},
 	})
 }
 
 func TestAnOutdatedPrimaryHandsOver(t *testing.T) {
 	expectRule(t, "roll", []row{
+		{"after an empty replica has gone", "3x2; shards 4; new-image; 3a keys=0 cordoned; 3b syncing; 3c as-wished", "Retire: 3b is withdrawn"},
 		{"to its successor", "3x2; new-image; 0b,0c as-wished", "HandOver"},
 		{"not if the data would not fit there", "3x2; new-memory 64Mi; 0a limit=1Gi holds=500Mi; 0b,0c as-wished", "waits"},
 	})

@@ -65,8 +65,8 @@ func (f *facts) goesBefore(a, b *model.Member) int {
 // spare picks the member that a shard with too many can best do without.
 func (f *facts) spare(r *roster) *model.Member {
 	next := f.nextToGo(r.present)
-	candidates := model.Where(r.present, func(m *model.Member) bool { return m == next || !m.Leads() && !m.Owns() })
-	if m := model.First(candidates, func(m *model.Member) bool { return m.Copy.Empty() && !m.Leads() && f.causeOf(m) != surplus }); m != nil || len(candidates) == 0 {
+	candidates := model.Where(r.present, func(m *model.Member) bool { return m == next || !m.Leads() })
+	if m := model.First(candidates, func(m *model.Member) bool { return m.Copy.Empty() && !m.Leads() && f.causeOf(m) != surplus }); m != nil {
 		return m
 	}
 	return slices.MinFunc(candidates, func(a, b *model.Member) int {
@@ -116,7 +116,7 @@ func (p *planner) shed(why cause) {
 			continue
 		}
 		m := p.spare(r)
-		if m == nil || p.causeOf(m) != why {
+		if p.causeOf(m) != why {
 			continue
 		}
 		othersSynced := model.Count(r.present, func(other *model.Member) bool { return other != m && other.Synced() })
