@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/act"
 )
 
 // lostRace reports whether all that went wrong is that someone else wrote first. The next pass sees what they wrote.
@@ -33,5 +35,5 @@ func raced(err error) bool {
 	case interface{ Unwrap() error }:
 		return raced(wrapper.Unwrap())
 	}
-	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
+	return errors.Is(err, act.ErrOvertaken) || apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err)
 }

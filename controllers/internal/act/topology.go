@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"errors"
 	"net/netip"
 	"slices"
 
@@ -49,11 +50,23 @@ func (a Actor) restartSlots(ctx context.Context, m *model.Member, slots admin.Sl
 	return a.Valkey.ClaimSlots(ctx, a.Target(m), slots, slots.Intersect(admin.NewSlots(assigned...)))
 }
 
+// ErrOvertaken is the failure of an action that events have made needless.
+var ErrOvertaken = errors.New("its shard has changed primary meanwhile")
+
 func (a Actor) promote(ctx context.Context, promotion plan.Promotion) error {
 	if promotion.Fence != nil {
 		if err := a.deletePod(ctx, promotion.Fence); err != nil {
 			return err
 		}
+	}
+	// The replica answered before the wait for its primary ran out. If it has been elected since, or
+	// follows a sibling that was, the order would force a working primary out.
+	now, err := a.Valkey.Inspect(ctx, a.Target(promotion.Replica))
+	if err != nil {
+		return err
+	}
+	if now.Replication.PrimaryHost != promotion.Replica.Report.Replication.PrimaryHost {
+		return ErrOvertaken
 	}
 	return a.Valkey.Failover(ctx, a.Target(promotion.Replica), promotion.Mode)
 }

@@ -20,15 +20,33 @@ import (
 // then lets the cluster go.
 func TearDown(ctx context.Context, api kube.API, fanOut func(int, func(int)), cluster *v1alpha1.ValkeyCluster) error {
 	key := client.ObjectKeyFromObject(cluster)
-	if !slices.Contains(cluster.Finalizers, metav1.FinalizerOrphanDependents) {
-		if err := removeOwned(ctx, api, fanOut, cluster); err != nil {
-			return err
-		}
+	var err error
+	if slices.Contains(cluster.Finalizers, metav1.FinalizerOrphanDependents) {
+		err = orphanMembers(ctx, api, cluster)
+	} else {
+		err = removeOwned(ctx, api, fanOut, cluster)
+	}
+	if err != nil {
+		return err
 	}
 	if err := ReleaseUnowned(ctx, api, key, ""); err != nil {
 		return err
 	}
 	return owned.Release(ctx, api, cluster, v1alpha1.FinalizerCluster)
+}
+
+// orphanMembers does not leave that to the garbage collector. While that is still learning of a
+// kind, it misses the objects of that kind, and then deletes them for want of their owner.
+func orphanMembers(ctx context.Context, api kube.API, cluster *v1alpha1.ValkeyCluster) error {
+	nodes, err := kube.All[*v1alpha1.ValkeyNode](ctx, api.Live(), client.ObjectKeyFromObject(cluster))
+	for _, node := range nodes {
+		if metav1.IsControlledBy(node, cluster) {
+			orphan := node.DeepCopy()
+			orphan.OwnerReferences = slices.DeleteFunc(orphan.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.UID == cluster.UID })
+			err = errors.Join(err, client.IgnoreNotFound(api.Patch(ctx, node, orphan)))
+		}
+	}
+	return err
 }
 
 func removeOwned(ctx context.Context, api kube.API, fanOut func(int, func(int)), cluster *v1alpha1.ValkeyCluster) error {

@@ -36,7 +36,8 @@ type episode struct {
 	// evacuated holds the shards that have had a member on a Node under maintenance.
 	evacuated []int
 
-	// generation and hosts are what was last taken in.
+	// uid, generation and hosts are what was last taken in.
+	uid        types.UID
 	generation int64
 	hosts      []*corev1.Node
 }
@@ -101,12 +102,12 @@ func (w *watch) widen(cluster *world.Cluster) {
 	}
 	w.evictionAllowed = w.evictionAllowed || cluster.Object.Annotations[v1alpha1.AnnotationAllowEviction] == "true"
 	truth, spec := w.checker.truth, &cluster.Object.Spec
-	if cluster.Object.Generation != w.generation || !slices.Equal(truth.Hosts, w.hosts) {
+	if cluster.Object.UID != w.uid || cluster.Object.Generation != w.generation || !slices.Equal(truth.Hosts, w.hosts) {
 		zones := len(usableZones(truth.Hosts, spec.Placement))
 		if w.shardCounts == nil || zones < w.fewestZones {
 			w.fewestZones = zones
 		}
-		w.generation, w.hosts = cluster.Object.Generation, truth.Hosts
+		w.uid, w.generation, w.hosts = cluster.Object.UID, cluster.Object.Generation, truth.Hosts
 		w.shardCounts = slices.Compact(append(w.shardCounts, int(spec.Shards)))
 		w.replicaCounts = slices.Compact(append(w.replicaCounts, int(spec.ReplicasPerShard)))
 	}

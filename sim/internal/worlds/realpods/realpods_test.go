@@ -40,9 +40,9 @@ func start(t *testing.T, conf string) (*realpods.Pod, <-chan struct{}) {
 	exited := make(chan struct{})
 	process, err := runtime.Start(platform.Container{
 		Pod: &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "p"}}, Address: subnet.Addr(0), Files: files(conf, ""), Notify: func() { close(exited) },
+		Command: []string{"valkey-server", "/etc/valkey/valkey.conf"},
 		Spec: &corev1.Container{
 			Image:                    "registry:5000/valkey:" + toolbox.OldestValkey + "-alpine",
-			Args:                     []string{"valkey-server", "/etc/valkey/valkey.conf"},
 			VolumeMounts:             []corev1.VolumeMount{{Name: "data", MountPath: "/data"}, {Name: "etc", MountPath: "/etc/valkey", ReadOnly: true}},
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 			ReadinessProbe: &corev1.Probe{TimeoutSeconds: 30, ProbeHandler: corev1.ProbeHandler{
