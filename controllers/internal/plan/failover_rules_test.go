@@ -68,6 +68,9 @@ func TestRivalsGoBeforeATakeover(t *testing.T) {
 		{"nor one that its primary hears", "3x2; 0a,1a lost; 2b hidden", "Promote"},
 		{"nor one that never replicated", "3x2; 0a,1a lost; 2c fresh lost", "Promote"},
 		{"nor one whose shard has no slots", "3x2; 0a,1a lost; 3a keys=0; 3b lost", "Promote"},
+		{"a lost sibling may have won a hand-over", "1x3; 0a,0b lost", "Remove: 0b is given up at once"},
+		{"not one that never replicated", "1x2; 0a lost; 0c fresh lost", "Promote"},
+		{"one that has a replica cannot be forgotten", "1x3; 0c follows=0b; 0a,0b lost", "Promote"},
 		{"a vote is not held up", "5x2; 0a hung failed; 1a,2a hidden; 4b lost; after 15s", "Promote: ... by vote"},
 	})
 }

@@ -39,7 +39,7 @@ func (p *planner) promoteReplicas() {
 		}
 		tried := p.resume(shardKey("promote", primary.Shard.Index), primary.Name)
 		promotion, ok := p.choosePromotion(primary, copies, tried.Attempts)
-		if !ok || promotion.Mode == admin.Takeover && p.clearRivals() {
+		if !ok || promotion.Mode == admin.Takeover && (p.clearRivals() || p.clearLostSiblings(primary)) {
 			continue
 		}
 		if !p.due(tried, betweenPromotions) {

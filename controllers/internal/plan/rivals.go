@@ -19,6 +19,20 @@ func (f *facts) rivals() []*model.Member {
 	})
 }
 
+// clearLostSiblings gives up the lost replicas of a primary that is about to be taken over, and
+// reports whether there are any. One may have won a hand-over or an election just as it fell
+// silent. A takeover cannot outbid an epoch that nobody has heard of, so it would win on its return.
+func (p *planner) clearLostSiblings(primary *model.Member) bool {
+	var removed batch
+	for _, m := range primary.Shard.Members {
+		if m.Health == model.Lost && m.Copy.Possible() && p.forgettable(m) {
+			removed.add(m, fmt.Sprintf("%s is given up at once, since it may have replaced primary %s out of sight: %s", m.Name, primary.Name, m.Trouble))
+		}
+	}
+	p.propose(&removed, Remove{})
+	return len(removed.members) > 0
+}
+
 // clearRivals gives rivals up, or waits for that, and reports whether there are any.
 func (p *planner) clearRivals() bool {
 	var removed batch

@@ -69,10 +69,13 @@ func (w *watch) checkAddition(m moment, node *v1alpha1.ValkeyNode) {
 // checkDeletion judges the deletion of a pod, or of the ValkeyNode that owns it.
 func (w *watch) checkDeletion(m moment) {
 	victim, kind := m.Before.Cluster(w.Key).Member(m.Object.GetName()), kube.KindOf(m.Object)
-	if (kind == kube.Pod || kind == kube.ValkeyNode) && victim.HoldsCopy() && victim.Pod != nil && victim.Pod.DeletionTimestamp == nil {
+	if (kind == kube.Pod || kind == kube.ValkeyNode) && victim.HoldsCopy() && victim.Pod != nil && victim.Pod.DeletionTimestamp == nil && runsIn(victim) {
 		w.checkRemoval(m, victim)
 	}
 }
+
+// runsIn is false of a server that has outlived its pod, and shares only a name with a restored copy of that.
+func runsIn(m *world.Member) bool { return m.Server.Pod == nil || m.Server.Pod.UID == m.Pod.UID }
 
 // checkShutDown: only a server whose pod is gone or going is shut down, and as a deletion would be.
 func (w *watch) checkShutDown(m moment) {

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 	"time"
 
@@ -146,7 +147,8 @@ func (r *run) dismissClients(c *cluster) error {
 	if err := r.world.Drive(r.ctx, c.Key, world.Traffic{}); err != nil {
 		return err
 	}
-	err := r.audit(c)
+	// The checker must first hear of a fault that struck at this very instant.
+	err := errors.Join(r.world.Advance(r.ctx, r.world.Now()), r.audit(c))
 	c.inUse = false
 	return err
 }
