@@ -334,12 +334,13 @@ func (w *watch) mustNotEvict(shard int) bool {
 	return w.disturbance(shard).lossless() && !w.evictionAllowed
 }
 
-// checkDirections: a client is sent nowhere only if a fault has touched the member that it is sent to.
+// checkDirections: a client is sent nowhere only if a fault has touched the member that it is sent to,
+// or has cut the sender off from the news.
 // The truth does not show the Service, so meddling may have cost any name but that of a member whom the operator removed.
 func (w *watch) checkDirections(sender *lineage.Life, host string) {
 	name, _, _ := strings.Cut(host, ".")
 	named := cmp.Or(w.Life(name), sender)
-	if w.checker.binds(ClientsFindTheWay, w.disturbance(named.Shard).orderly() && (w.told&Upset == 0 || w.standing(named).dismissed)) {
+	if w.checker.binds(ClientsFindTheWay, w.disturbance(named.Shard).orderly() && !w.standing(sender).ailing && (w.told&Upset == 0 || w.standing(named).dismissed)) {
 		w.checker.fail(ClientsFindTheWay, "%s sent a client to %q, which does not resolve", sender.Name, host)
 	}
 }

@@ -103,7 +103,9 @@ func (w *watch) widen(cluster *world.Cluster) {
 	w.evictionAllowed = w.evictionAllowed || cluster.Object.Annotations[v1alpha1.AnnotationAllowEviction] == "true"
 	truth, spec := w.checker.truth, &cluster.Object.Spec
 	if cluster.Object.UID != w.uid || cluster.Object.Generation != w.generation || !slices.Equal(truth.Hosts, w.hosts) {
-		zones := len(usableZones(truth.Hosts, spec.Placement))
+		// A Node that has fallen silent takes no pod, long before it is tainted.
+		heard := slices.DeleteFunc(slices.Clone(truth.Hosts), func(host *corev1.Node) bool { return w.checker.silenced[host.Name] != 0 })
+		zones := len(usableZones(heard, spec.Placement))
 		if w.shardCounts == nil || zones < w.fewestZones {
 			w.fewestZones = zones
 		}
