@@ -32,10 +32,15 @@ func changesBackups(look *observe.Look, decided *plan.Backups) bool {
 // reported returns the ValkeyBackup with its new status, or nil if that is no different.
 func reported(report *plan.Report, now time.Time) *v1alpha1.ValkeyBackup {
 	after := *report.Request
-	if after.Status = status.OfBackup(report, now); equality.Semantic.DeepEqual(report.Request.Status, after.Status) {
+	if after.Status = status.OfBackup(report, now); sameStatus(&report.Request.Status, &after.Status) {
 		return nil
 	}
 	return &after
+}
+
+// sameStatus tries the quicker comparison first, which settles it when nothing has changed.
+func sameStatus[T any](a, b *T) bool {
+	return reflect.DeepEqual(a, b) || equality.Semantic.DeepEqual(a, b)
 }
 
 func (r *clusterReconciler) writeReports(ctx context.Context, reports []plan.Report) (err error) {

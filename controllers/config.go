@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -72,7 +71,7 @@ func (p menuPass) reportConfigs(ctx context.Context, requested string) error {
 		after.Status = menu.ConfigStatus(source, config, p.now)
 		after.Status.Clusters = clusters
 		staging.SetIn(&after.Status, config.Status.Conditions, rollout, progress, p.now)
-		if source.Err != nil || equality.Semantic.DeepEqual(config.Status, after.Status) {
+		if source.Err != nil || sameStatus(&config.Status, &after.Status) {
 			return source.Err
 		}
 		return p.Kube.PatchStatus(ctx, config, &after)
@@ -84,7 +83,7 @@ func (p menuPass) reportImages(ctx context.Context) error {
 	return eachEntry(ctx, p, users, func(image *v1alpha1.ValkeyImage, clusters int32) error {
 		after := *image
 		after.Status = menu.ImageStatus(image, p.now)
-		if after.Status.Clusters = clusters; equality.Semantic.DeepEqual(image.Status, after.Status) {
+		if after.Status.Clusters = clusters; sameStatus(&image.Status, &after.Status) {
 			return nil
 		}
 		return p.Kube.PatchStatus(ctx, image, &after)

@@ -30,6 +30,8 @@ func withoutRaces(err error) error {
 // raced reports whether any part of err is a lost race.
 func raced(err error) bool {
 	switch wrapper := err.(type) { //nolint:errorlint // It walks the tree itself, since errors.As stops at the first match.
+	case nil:
+		return false
 	case interface{ Unwrap() []error }:
 		return slices.ContainsFunc(wrapper.Unwrap(), raced)
 	case interface{ Unwrap() error }:

@@ -2,8 +2,7 @@ package admin
 
 import (
 	"net/netip"
-	"slices"
-	"strings"
+	"sort"
 )
 
 // View is one member's idea of the cluster, itself included, sorted by ID.
@@ -33,10 +32,9 @@ type Peer struct {
 
 // Find returns the line for id, or nil.
 func (v View) Find(id NodeID) *Peer {
-	i, found := slices.BinarySearchFunc(v, id, func(p Peer, id NodeID) int {
-		return strings.Compare(string(p.ID), string(id))
-	})
-	if !found {
+	// By index, since slices.BinarySearchFunc would copy each line that it looks at.
+	i := sort.Search(len(v), func(i int) bool { return v[i].ID >= id })
+	if i == len(v) || v[i].ID != id {
 		return nil
 	}
 	return &v[i]

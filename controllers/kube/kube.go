@@ -5,7 +5,6 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -62,10 +61,8 @@ const (
 func Find[T client.Object](ctx context.Context, reader Reader, key types.NamespacedName) (T, error) {
 	var none T
 	object, err := reader.Get(ctx, KindOf(none), key)
-	if apierrors.IsNotFound(err) {
-		return none, nil
-	} else if err != nil {
-		return none, err
+	if err != nil {
+		return none, client.IgnoreNotFound(err)
 	}
 	return object.(T), nil
 }

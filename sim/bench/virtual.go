@@ -62,13 +62,14 @@ func newVirtualOperator(c *cell) *virtualOperator {
 	api.Watch(o.wake)
 	o.reconciler = controllers.NewClusterReconciler(controllers.Ports{
 		Kube: tap.Kube(api, tap.Hooks{
-			Read:  func(send func() error) error { return o.call(&o.apiReads, 1, kubeReadTime, send) },
-			Write: func(_ world.Call, send func() error) error { return o.call(&o.apiWrites, 1, kubeWriteTime, send) },
+			Ask:   func() error { o.pay(&o.apiReads, 1, kubeReadTime); return nil },
+			Write: func(_ world.Call, send func() error) error { o.pay(&o.apiWrites, 1, kubeWriteTime); return send() },
 		}),
 		Valkey: countedReads{tap.Valkey(c.network, tap.Hooks{
-			Read: func(send func() error) error { return o.call(&o.commands, 1, valkeyTime, send) },
+			Ask: func() error { o.pay(&o.commands, 1, valkeyTime); return nil },
 			Write: func(call world.Call, send func() error) error {
-				return o.call(&o.commands, max(1, len(call.Peers), len(call.IDs)), valkeyTime, send)
+				o.pay(&o.commands, max(1, len(call.Peers), len(call.IDs)), valkeyTime)
+				return send()
 			},
 		}), &o.counts},
 		Clock: c, FanOut: o.fanOut, Sleep: o.sleep, OnPass: func(pass controllers.Pass) { o.last = pass },
@@ -76,10 +77,9 @@ func newVirtualOperator(c *cell) *virtualOperator {
 	return o
 }
 
-func (o *virtualOperator) call(counter *int, n int, cost time.Duration, send func() error) error {
+func (o *virtualOperator) pay(counter *int, n int, cost time.Duration) {
 	*counter += n
 	o.spent += cost
-	return send()
 }
 
 // fanOut takes as long as its slowest branch.

@@ -25,7 +25,7 @@ func (o *Observer) Blind(ctx context.Context, cluster *v1alpha1.ValkeyCluster, m
 	objects.sortOutNodes()
 	s := &model.Snapshot{Cluster: cluster, Wish: memo.wish, Keys: memo.keys}
 	hosts := &hosts{Observer: o, states: map[string]hostState{}}
-	if s.Members, err = newMembers(ctx, objects, s.Wish, hosts); err != nil {
+	if s.Members, err = newMembers(ctx, objects, s.Wish, hosts, &memo.dossiers); err != nil {
 		return nil, err
 	}
 	for _, m := range s.Members {

@@ -22,29 +22,14 @@ import (
 var noStatus corev1.ContainerStatus
 
 // newMembers fills in what Kubernetes knows of each member.
-func newMembers(ctx context.Context, objects *Objects, wish *model.Wish, hosts *hosts) ([]*model.Member, error) {
+func newMembers(ctx context.Context, objects *Objects, wish *model.Wish, hosts *hosts, known *dossiers) ([]*model.Member, error) {
+	known.trim(len(objects.Nodes))
 	members, storage := make([]*model.Member, len(objects.Nodes)), make([]model.Member, len(objects.Nodes))
 	for i, node := range objects.Nodes {
 		m := &storage[i]
 		members[i] = m
-		m.Name, m.Node, m.Stage = node.Name, node, model.StageOf(node, false)
-		m.Live = model.NewLive(node)
-		m.Serial, _ = strconv.ParseInt(node.Annotations[v1alpha1.AnnotationSerial], 10, 64)
-		m.ID = admin.NodeID(node.Annotations[v1alpha1.AnnotationNodeID])
-		m.Host, m.Zone = node.Annotations[v1alpha1.AnnotationHost], node.Labels[v1alpha1.LabelZone]
-		address := node.Annotations[v1alpha1.AnnotationAddress]
-		if pod := objects.Pods[node.Name]; pod != nil && isPodOf(pod, node) {
-			m.Pod, m.Host, m.Stage = pod, pod.Spec.NodeName, model.StageOf(node, pod.DeletionTimestamp != nil)
-			m.Ready = podCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue
-			address = cmp.Or(pod.Status.PodIP, address)
-		}
-		if ip, err := netip.ParseAddr(address); err == nil {
-			m.Addr = netip.AddrPortFrom(ip, admin.ClientPort)
-		}
-		if wish.Template != nil {
-			m.Outdated = menu.Outdated(m.Template(), wish.Template)
-		}
-		takeLimit(m, wish)
+		m.Name, m.Node = node.Name, node
+		known.fillIn(m, objects.Pods[node.Name], wish)
 		if node.DeletionTimestamp != nil {
 			m.Displacement.Cause = model.RecordDeleted
 		}
@@ -61,6 +46,28 @@ func newMembers(ctx context.Context, objects *Objects, wish *model.Wish, hosts *
 		return cmp.Or(cmp.Compare(a.Node.Spec.ShardIndex, b.Node.Spec.ShardIndex), cmp.Compare(a.Serial, b.Serial), strings.Compare(a.Name, b.Name))
 	})
 	return members, nil
+}
+
+// readObjects fills in all that follows from the member's record, the pod of its name, which may be nil, and the wish.
+func readObjects(m *model.Member, pod *corev1.Pod, wish *model.Wish) {
+	node := m.Node
+	m.Stage, m.Live = model.StageOf(node, false), model.NewLive(node)
+	m.Serial, _ = strconv.ParseInt(node.Annotations[v1alpha1.AnnotationSerial], 10, 64)
+	m.ID = admin.NodeID(node.Annotations[v1alpha1.AnnotationNodeID])
+	m.Host, m.Zone = node.Annotations[v1alpha1.AnnotationHost], node.Labels[v1alpha1.LabelZone]
+	address := node.Annotations[v1alpha1.AnnotationAddress]
+	if pod != nil && isPodOf(pod, node) {
+		m.Pod, m.Host, m.Stage = pod, pod.Spec.NodeName, model.StageOf(node, pod.DeletionTimestamp != nil)
+		m.Ready = podCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue
+		address = cmp.Or(pod.Status.PodIP, address)
+	}
+	if ip, err := netip.ParseAddr(address); err == nil {
+		m.Addr = netip.AddrPortFrom(ip, admin.ClientPort)
+	}
+	if wish.Template != nil {
+		m.Outdated = menu.Outdated(m.Template(), wish.Template)
+	}
+	takeLimit(m, wish)
 }
 
 func isPodOf(pod *corev1.Pod, node *v1alpha1.ValkeyNode) bool {

@@ -20,10 +20,11 @@ type Memo struct {
 	Tripwires   Tripwires
 	interrupter interrupter
 
-	hung    hung
-	vigil   vigil
-	backups backupsMemo
-	weighed map[admin.NodeID]weighing
+	dossiers dossiers
+	hung     hung
+	vigil    vigil
+	backups  backupsMemo
+	weighed  map[admin.NodeID]weighing
 
 	wish     *model.Wish
 	wishFor  specVersion

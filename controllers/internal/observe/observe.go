@@ -105,7 +105,7 @@ func (o *Observer) look(ctx context.Context, objects *Objects, wish *model.Wish,
 	hosts := &hosts{Observer: o}
 	var survey *survey
 	err = memo.interrupter.run(ctx, o.Uptime, func(asking context.Context) (err error) {
-		if s.Members, err = newMembers(ctx, objects, wish, hosts); err != nil {
+		if s.Members, err = newMembers(ctx, objects, wish, hosts, &memo.dossiers); err != nil {
 			return err
 		}
 		memo.Tripwires.read(s.Members)

@@ -82,10 +82,10 @@ func (f *facts) spare(r *roster) *model.Member {
 
 // zonesOf counts the zones that some of a shard's members, less one, are in.
 func (f *facts) zonesOf(r *roster, members []*model.Member, gone *model.Member) int {
-	zones := map[string]bool{}
+	zones := make([]string, 0, 8)
 	for _, m := range members {
-		if m != gone && f.zoneCounts(r, m) {
-			zones[cmp.Or(m.Place(), m.Name)] = true
+		if zone := cmp.Or(m.Place(), m.Name); m != gone && !slices.Contains(zones, zone) && f.zoneCounts(r, m) {
+			zones = append(zones, zone)
 		}
 	}
 	return len(zones)
@@ -100,9 +100,11 @@ func (f *facts) coversZone(r *roster, m *model.Member) bool {
 // zoneCounts reports whether the member's zone, or one in its stead, can stay with the shard.
 // If not, it is no reason to keep the member.
 func (f *facts) zoneCounts(r *roster, m *model.Member) bool {
-	used := places(r.present, m)
+	open := func(zone string) bool {
+		return zone == m.Place() || model.First(r.present, func(other *model.Member) bool { return other.Place() == zone }) == nil
+	}
 	offers := func(blueprint *model.Blueprint) bool {
-		return blueprint != nil && slices.ContainsFunc(blueprint.Zones, func(zone string) bool { return zone == m.Place() || !slices.Contains(used, zone) })
+		return blueprint != nil && slices.ContainsFunc(blueprint.Zones, open)
 	}
 	switch f.causeOf(m) {
 	case displaced:

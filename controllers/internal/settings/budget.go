@@ -3,7 +3,6 @@ package settings
 import (
 	"cmp"
 	"iter"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -80,8 +79,11 @@ func (b Budget) ForSyncs(configured map[string]string) iter.Seq2[admin.Setting, 
 
 // ReplicaBuffer finds the hard limit for replicas in a value of client-output-buffer-limit. 0 means none.
 func ReplicaBuffer(value string) (bytes int64, found bool) {
-	for limit := range slices.Chunk(strings.Fields(value), 4) {
-		if len(limit) == 4 && (strings.EqualFold(limit[0], "replica") || strings.EqualFold(limit[0], "slave")) {
+	var limit [4]string
+	words := 0
+	for word := range strings.FieldsSeq(value) {
+		limit[words%4] = word
+		if words++; words%4 == 0 && (strings.EqualFold(limit[0], "replica") || strings.EqualFold(limit[0], "slave")) {
 			bytes, found = ParseMemory(limit[1])
 		}
 	}

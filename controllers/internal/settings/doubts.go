@@ -22,6 +22,9 @@ type Release struct {
 
 // ReleaseOf takes a version such as 9.0.3, v9.1 or 10.0.0-rc1.
 func ReleaseOf(version string) Release {
+	if releases()[version] != nil {
+		return Release{version: version}
+	}
 	var major, minor, patch int
 	found, _ := fmt.Sscanf(strings.TrimPrefix(version, "v"), "%d.%d.%d", &major, &minor, &patch)
 	for _, known := range newestFirst() {

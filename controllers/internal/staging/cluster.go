@@ -10,6 +10,7 @@ package staging
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -105,7 +106,7 @@ func Decide(s Situation) Standing {
 }
 
 func orStored(record, stored *v1.ClusterRollout) *v1.ClusterRollout {
-	if equality.Semantic.DeepEqual(record, stored) {
+	if reflect.DeepEqual(record, stored) || equality.Semantic.DeepEqual(record, stored) {
 		return stored
 	}
 	return record

@@ -48,7 +48,7 @@ func setBackups(status *v1alpha1.ValkeyClusterStatus, s *model.Snapshot, decided
 	case s.Cluster.Spec.Backup != nil:
 		backupsNoneYet.says("no backup has been completed yet").setIn(status, s.Now)
 	default:
-		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionBackedUp)
+		drop(status, v1alpha1.ConditionBackedUp)
 	}
 }
 

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/menu"
@@ -48,7 +46,8 @@ func endpoint(s *model.Snapshot) string {
 func laggard(s *model.Snapshot) *model.Member {
 	e := s.Exposure
 	return model.First(s.Members, func(m *model.Member) bool {
-		told := func(line *admin.Peer) bool { return model.AnnouncedIn(line) == e.Wanted(m) }
+		wanted := e.Wanted(m)
+		told := func(line *admin.Peer) bool { return model.AnnouncedIn(line) == wanted }
 		return (m.Synced() && m.Present() || m.Owns() && m.Health != model.Dead) && e.Offers(m) && !model.InEveryView(s.Members, m, told)
 	})
 }
@@ -61,7 +60,7 @@ func setExposed(s *model.Snapshot, status *v1alpha1.ValkeyClusterStatus, now tim
 	}
 	announces := func(m *model.Member) bool { return m.Health != model.Dead && model.ThroughService(&m.Line) }
 	if e.Spec == nil && !e.Remains() && model.First(s.Members, announces) == nil {
-		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionExposed)
+		drop(status, v1alpha1.ConditionExposed)
 		return false
 	}
 	c := exposed(s, status.Endpoint)

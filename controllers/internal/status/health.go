@@ -39,7 +39,7 @@ func (v verdict) setIn(status *v1alpha1.ValkeyClusterStatus, now time.Time) {
 	// A release that does not know them would keep them for ever, so they are stored as seldom as can be.
 	for _, kind := range []string{v1alpha1.ConditionReconciling, v1alpha1.ConditionStalled} {
 		if kind != v.unfinished.condition {
-			meta.RemoveStatusCondition(&status.Conditions, kind)
+			drop(status, kind)
 		}
 	}
 	if v.unfinished.holds() {

@@ -3,8 +3,6 @@ package status
 import (
 	"cmp"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/staging"
@@ -35,7 +33,7 @@ func setRollout(status *v1alpha1.ValkeyClusterStatus, s *model.Snapshot) {
 		return
 	}
 	if standing.Record == nil {
-		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionMenuApplied)
+		drop(status, v1alpha1.ConditionMenuApplied)
 		return
 	}
 	status.Rollout = terms.Advance(standing.Record, s.Cluster, status, s.Now)

@@ -96,6 +96,11 @@ func (c condition) setIn(status *v1alpha1.ValkeyClusterStatus, now time.Time) {
 	})
 }
 
+// drop takes a condition out. The status has a list of its own, so that is done in place.
+func drop(status *v1alpha1.ValkeyClusterStatus, kind string) {
+	status.Conditions = slices.DeleteFunc(status.Conditions, func(c metav1.Condition) bool { return c.Type == kind })
+}
+
 // fullMembers names a member that still answers the operator, but turns new clients away.
 func fullMembers(s *model.Snapshot) string {
 	if m := model.First(s.Members, func(m *model.Member) bool { return m.IsUp() && m.Report.Full }); m != nil {

@@ -57,6 +57,9 @@ type watch struct {
 	refused refusal
 	// given has what the operator has set on each running member, by the UID of its record.
 	given map[types.UID]admin.LiveSettings
+	// builds and placement save working out the same again at every step.
+	builds    map[*v1alpha1.ValkeyNode]build
+	placement placement
 }
 
 // standing is what the checker remembers of one member.
@@ -111,7 +114,7 @@ func (c *Checker) watch(key types.NamespacedName) *watch {
 			return w
 		}
 	}
-	w := &watch{Family: c.Tree.Family(key), checker: c, episode: newEpisode(c.edits)}
+	w := &watch{Family: c.Tree.Family(key), checker: c, episode: newEpisode(c.edits), builds: map[*v1alpha1.ValkeyNode]build{}}
 	c.clusters = append(c.clusters, w)
 	return w
 }

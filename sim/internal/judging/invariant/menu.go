@@ -25,10 +25,13 @@ type Menu struct {
 	images  []*v1alpha1.ValkeyImage
 	// patience is the shortest abandonShardAfter that any config has had.
 	patience time.Duration
+	// edition counts the times that it has been read.
+	edition int
 }
 
 // Reread returns the menu as it is now.
 func (m Menu) Reread(ctx context.Context, reader kube.Reader) (Menu, error) {
+	m.edition++
 	var configsErr, imagesErr error
 	m.configs, configsErr = kube.All[*v1alpha1.ValkeyConfig](ctx, reader, types.NamespacedName{})
 	m.images, imagesErr = kube.All[*v1alpha1.ValkeyImage](ctx, reader, types.NamespacedName{})

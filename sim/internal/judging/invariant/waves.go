@@ -49,8 +49,13 @@ func newBuild(s shell, configured map[string]string, given admin.LiveSettings) b
 }
 
 func (w *watch) buildOf(node *v1alpha1.ValkeyNode) build {
-	image, _, _ := strings.Cut(node.Spec.Image, "@")
-	return newBuild(shell{image, node.Spec.CPU, node.Spec.Memory}, node.Spec.ConfigSettings, w.given[node.UID])
+	b, known := w.builds[node]
+	if !known {
+		image, _, _ := strings.Cut(node.Spec.Image, "@")
+		b = newBuild(shell{image, node.Spec.CPU, node.Spec.Memory}, node.Spec.ConfigSettings, w.given[node.UID])
+		w.builds[node] = b
+	}
+	return b
 }
 
 // noteSettings takes in what a running member has been given, which the truth does not show.
@@ -74,6 +79,7 @@ func (c *Checker) noteSettings(call world.Call) {
 		w.given[node.UID] = admin.LiveSettings{}
 	}
 	maps.Copy(w.given[node.UID], call.Settings)
+	clear(w.builds)
 	if !w.Now.Deleted() {
 		w.followMenu(w.Now)
 	}
@@ -113,6 +119,23 @@ type stage struct {
 	soak   time.Duration
 	wanted build
 	live   bool
+}
+
+// placement is the stage of one version of a cluster under one version of the menu.
+type placement struct {
+	edition int
+	config  string
+	labels  map[string]string
+	stage   stage
+}
+
+// stage returns the cluster's place in a roll-out, which it works out only after an edit.
+func (w *watch) stage(object *v1alpha1.ValkeyCluster) stage {
+	menu, p := &w.checker.Menu, &w.placement
+	if p.edition != menu.edition || p.config != object.Spec.ConfigRef || !maps.Equal(p.labels, object.Labels) {
+		*p = placement{menu.edition, object.Spec.ConfigRef, object.Labels, menu.stageOf(object)}
+	}
+	return p.stage
 }
 
 func (m Menu) stageOf(cluster *v1alpha1.ValkeyCluster) stage {
@@ -169,7 +192,7 @@ func (w *watch) followMenu(cluster *world.Cluster) {
 	if p.unstaged = p.unstaged || !c.Menu.stagesAny(); p.unstaged && p.rewindowed {
 		return
 	}
-	s, synced := c.Menu.stageOf(object), w.syncedBuilds()
+	s, synced := w.stage(object), w.syncedBuilds()
 	p.free = p.free || p.uid != object.UID || p.config != object.Spec.ConfigRef || len(synced) == 0 && object.Status.MemberTemplate == nil
 	p.unstaged, p.stuck = p.unstaged || s.setter == "", p.stuck || blockedOnEdit(&object.Status)
 	p.mostAtOnce, p.leastSoak, p.live = max(p.mostAtOnce, s.cap), min(p.leastSoak, s.soak), p.live || s.live
@@ -198,7 +221,7 @@ func blockedOnEdit(status *v1alpha1.ValkeyClusterStatus) bool {
 // staged yields the clusters that a roll-out has a say in.
 func (c *Checker) staged(yield func(*watch, stage) bool) {
 	for _, w := range c.clusters {
-		if p := &w.passage; p.uid != "" && !p.free && !p.unstaged && !w.Now.Deleted() && !yield(w, c.Menu.stageOf(w.Now.Object)) {
+		if p := &w.passage; p.uid != "" && !p.free && !p.unstaged && !w.Now.Deleted() && !yield(w, w.stage(w.Now.Object)) {
 			return
 		}
 	}

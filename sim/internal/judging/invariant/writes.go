@@ -1,9 +1,9 @@
 package invariant
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -108,14 +108,15 @@ func (c *Checker) checkPasswords(call world.Call) {
 		return
 	}
 	c.judged(PasswordsSecret)
-	text, err := written(call)
-	if err != nil || slices.ContainsFunc(c.passwords, func(password string) bool { return bytes.Contains(text, []byte(password)) }) {
+	texts, err := written(call)
+	if err != nil || slices.ContainsFunc(texts, c.holdsPassword) {
 		c.fail(PasswordsSecret, "%s holds a system password", Describe(call))
 	}
 }
 
-// written returns the text that a write may have changed. Encoding whole objects would be a tenth of a search's time.
-func written(call world.Call) (text []byte, err error) {
+// written returns the texts that a write may have changed. Encoding whole objects would be a tenth of a search's time.
+func written(call world.Call) (texts []string, err error) {
+	var encoded []byte
 	kind := kube.KindOf(call.Object)
 	switch cluster, isCluster := call.Object.(*v1alpha1.ValkeyCluster); {
 	case isCluster && call.Verb == world.PatchStatus:
@@ -123,22 +124,21 @@ func written(call world.Call) (text []byte, err error) {
 	case call.Verb == world.Delete:
 		return nil, nil
 	case call.Verb == world.Relabel, call.Verb == world.Patch && (kind == kube.ValkeyNode || kind == kube.Pod):
-		for _, values := range []map[string]string{call.Object.GetLabels(), call.Object.GetAnnotations()} {
-			for _, value := range values {
-				text = append(append(text, value...), ' ')
-			}
-		}
-		return text, nil
+		labels, annotations := call.Object.GetLabels(), call.Object.GetAnnotations()
+		texts = slices.AppendSeq(make([]string, 0, len(labels)+len(annotations)), maps.Values(labels))
+		return slices.AppendSeq(texts, maps.Values(annotations)), nil
 	case strings.HasPrefix(string(kind), "Valkey"):
-		return json.Marshal(call.Object)
+		encoded, err = json.Marshal(call.Object)
+	default:
+		// Protocol buffers leave a Secret's bytes as they are.
+		encoded, err = call.Object.(interface{ Marshal() ([]byte, error) }).Marshal()
 	}
-	// Protocol buffers leave a Secret's bytes as they are.
-	return call.Object.(interface{ Marshal() ([]byte, error) }).Marshal()
+	return []string{string(encoded)}, err
 }
 
-// freeText joins the fields of a status that the operator words. Its member template is that of a ValkeyNode, which is searched whole.
-func freeText(status *v1alpha1.ValkeyClusterStatus) []byte {
-	parts := []string{status.Message}
+// freeText lists the fields of a status that the operator words. Its member template is that of a ValkeyNode, which is searched whole.
+func freeText(status *v1alpha1.ValkeyClusterStatus) []string {
+	parts := append(make([]string, 0, 32), status.Message)
 	for _, condition := range status.Conditions {
 		parts = append(parts, condition.Message)
 	}
@@ -153,7 +153,7 @@ func freeText(status *v1alpha1.ValkeyClusterStatus) []byte {
 	if status.LastDataLoss != nil {
 		parts = append(parts, status.LastDataLoss.Reason)
 	}
-	return []byte(strings.Join(parts, " "))
+	return parts
 }
 
 func (c *Checker) learn(password string) {
@@ -162,8 +162,12 @@ func (c *Checker) learn(password string) {
 	}
 }
 
+func (c *Checker) holdsPassword(text string) bool {
+	return slices.ContainsFunc(c.passwords, func(password string) bool { return strings.Contains(text, password) })
+}
+
 func (c *Checker) checkText(text, where string) {
-	if slices.ContainsFunc(c.passwords, func(password string) bool { return strings.Contains(text, password) }) {
+	if c.holdsPassword(text) {
 		c.fail(PasswordsSecret, "%s holds a system password", where)
 	}
 }

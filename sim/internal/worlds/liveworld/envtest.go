@@ -81,18 +81,21 @@ func (f *fakeFleet) Start(container platform.Container) (platform.Process, error
 }
 
 func (f *fakeFleet) NewAdmin(ctx context.Context) (tap.Admin, func()) {
-	call := func(send func() error) error {
-		unlock := f.lock()
-		err := send()
-		unlock()
-		if errors.Is(err, os.ErrDeadlineExceeded) {
+	hooks := f.locked()
+	unlock := hooks.Hear
+	hooks.Hear = func(err error) {
+		if unlock(err); errors.Is(err, os.ErrDeadlineExceeded) {
 			for until := f.clock.elapsed() + silenceTimeout; f.clock.elapsed() < until && ctx.Err() == nil; {
 				sleep(ctx, clockTick)
 			}
 		}
+	}
+	hooks.Write = func(_ world.Call, send func() error) error {
+		_ = hooks.Ask() // It only locks.
+		err := send()
+		hooks.Hear(err)
 		return err
 	}
-	hooks := tap.Hooks{Read: call, Write: func(_ world.Call, send func() error) error { return call(send) }}
 	return fakeAdmin{tap.Valkey(f.fleet.Admin(), hooks), f}, func() {}
 }
 
@@ -109,10 +112,13 @@ func (a fakeAdmin) Release(addr netip.AddrPort) {
 
 func (f *fakeFleet) OpenStore(config vault.S3) (controllers.Store, error) {
 	opened, err := f.fleet.OpenStore(config)
-	return tap.Store(opened, tap.Hooks{Read: func(send func() error) error {
-		defer f.lock()()
-		return send()
-	}}), err
+	return tap.Store(opened, f.locked()), err
+}
+
+// locked holds the fleet's lock for each read.
+func (f *fakeFleet) locked() tap.Hooks {
+
+	return tap.Hooks{Ask: func() error { f.lock(); return nil }, Hear: func(error) { f.mu.Unlock() }}
 }
 
 func (f *fakeFleet) Hear(object client.Object) {

@@ -119,7 +119,7 @@ func (o *operator) run() {
 	defer release()
 	err := controllers.Run(o.alive, rest.CopyConfig(w.Plane.Operator.Config), controllers.Options{
 		Ports: controllers.Ports{
-			Valkey:            tap.Valkey(valkey, tap.Hooks{Read: o.read, Write: o.writeValkey}),
+			Valkey:            tap.Valkey(valkey, tap.Hooks{Ask: o.alive.Err, Write: o.writeValkey}),
 			Clock:             o.operators,
 			Uptime:            w.clock.elapsed,
 			OpenStore:         w.fleet.OpenStore,
@@ -127,7 +127,7 @@ func (o *operator) run() {
 			DefaultZoneSpread: w.options.DefaultZoneSpread,
 		},
 		WrapKube: func(api kube.API) kube.API {
-			return tap.Kube(w.stored(api), tap.Hooks{Read: o.readKube, Write: o.writeKube})
+			return tap.Kube(w.stored(api), tap.Hooks{Ask: o.askKube, Write: o.writeKube})
 		},
 		Logger: logr.FromSlogHandler(panicWatch{w.log.Handler(), w}),
 	})
@@ -142,18 +142,11 @@ func (o *operator) passed(pass controllers.Pass) {
 	}
 }
 
-func (o *operator) read(send func() error) error {
-	if err := o.alive.Err(); err != nil {
-		return err
-	}
-	return send()
-}
-
-func (o *operator) readKube(send func() error) error {
+func (o *operator) askKube() error {
 	if o.struck(world.APIErrors) {
 		return errUnavailable
 	}
-	return o.read(send)
+	return o.alive.Err()
 }
 
 func (o *operator) writeKube(call world.Call, send func() error) error {

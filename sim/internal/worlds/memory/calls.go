@@ -61,31 +61,27 @@ func (o *operator) struck(kind world.FaultKind) bool {
 	return fault != nil && o.world.random.IntN(100) < fault.Percent
 }
 
-func (o *operator) readKube(send func() error) error {
+func (o *operator) askKube() error {
 	if err := o.travel(kubeReadTime); err != nil {
 		return err
 	}
 	if o.struck(world.APIErrors) {
 		return errUnavailable
 	}
-	return send()
+	return nil
 }
 
-func (o *operator) readValkey(send func() error) error {
-	if err := o.travel(valkeyTime); err != nil {
-		return err
-	}
-	return o.awaitReply(send(), readTimeout)
-}
+func (o *operator) askValkey() error { return o.travel(valkeyTime) }
 
-func (o *operator) awaitReply(err error, timeout time.Duration) error {
+func (o *operator) hearValkey(err error) { o.awaitReply(err, readTimeout) }
+
+func (o *operator) awaitReply(err error, timeout time.Duration) {
 	if err != nil && errors.Is(err, os.ErrDeadlineExceeded) {
 		if early, ok := errors.AsType[gaveUp](err); ok {
 			timeout = min(timeout, early.after)
 		}
 		o.current.spend(timeout)
 	}
-	return err
 }
 
 // impatient tells awaitReply of an Inspect that would not have waited the usual time.
@@ -132,7 +128,8 @@ func (o *operator) writeValkey(call world.Call, send func() error) error {
 	if err == nil && o.struck(world.LostReplies) {
 		err = errValkeyTimeout
 	}
-	return o.awaitReply(err, writeTimeout)
+	o.awaitReply(err, writeTimeout)
+	return err
 }
 
 // write sends a write and reports it, unless the operator is to be restarted first.
@@ -173,10 +170,5 @@ func describe(call world.Call) string {
 
 func (o *operator) openStore(config vault.S3) (controllers.Store, error) {
 	opened, err := o.world.fleet.OpenStore(config)
-	return tap.Store(opened, tap.Hooks{Read: func(send func() error) error {
-		if err := o.travel(storeTime); err != nil {
-			return err
-		}
-		return send()
-	}}), err
+	return tap.Store(opened, tap.Hooks{Ask: func() error { return o.travel(storeTime) }}), err
 }

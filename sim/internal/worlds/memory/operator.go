@@ -129,8 +129,8 @@ func (w *memoryWorld) newOperator(ctx context.Context) *operator {
 	var seed [32]byte
 	binary.LittleEndian.PutUint64(seed[:], w.random.Uint64())
 	ports := controllers.Ports{
-		Kube:              tap.Kube(o.client, tap.Hooks{Read: o.readKube, Write: o.writeKube}),
-		Valkey:            tap.Valkey(impatient{w.fleet.Admin()}, tap.Hooks{Read: o.readValkey, Write: o.writeValkey}),
+		Kube:              tap.Kube(o.client, tap.Hooks{Ask: o.askKube, Write: o.writeKube}),
+		Valkey:            tap.Valkey(impatient{w.fleet.Admin()}, tap.Hooks{Ask: o.askValkey, Hear: o.hearValkey, Write: o.writeValkey}),
 		Clock:             clock{w},
 		Uptime:            w.Now,
 		Sleep:             func(d time.Duration) { o.current.spend(d) },

@@ -79,10 +79,18 @@ func (c *cache) Next() (next time.Time, ok bool) {
 func (c *cache) Close() { c.closed, c.lagging = true, nil }
 
 func (c *cache) Get(_ context.Context, kind kube.Kind, key types.NamespacedName) (client.Object, error) {
-	if object := held(kind, c.table(kind).byKey[key]); object != nil {
+	t := c.table(kind)
+	if object := held(kind, t.byKey[key]); object != nil {
 		return object, nil
 	}
-	return nil, notFound(kind, key.Name)
+	// Every pass misses the same few objects.
+	if t.missed == nil {
+		t.missed = map[string]error{}
+	}
+	if t.missed[key.Name] == nil {
+		t.missed[key.Name] = notFound(kind, key.Name)
+	}
+	return nil, t.missed[key.Name]
 }
 
 func (c *cache) List(_ context.Context, kind kube.Kind, cluster types.NamespacedName) ([]client.Object, error) {

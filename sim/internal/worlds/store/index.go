@@ -77,6 +77,8 @@ type table struct {
 	byKey     map[types.NamespacedName]client.Object
 	byCluster map[types.NamespacedName]*sorted
 	all       sorted
+	// missed has the error for each name that a cache was asked for in vain.
+	missed map[string]error
 }
 
 func (t *table) apply(change Change) {

@@ -117,6 +117,10 @@ func withStatus[T, Spec, Status any, P pointerTo[T]](group, resource string, par
 // same compares as the stored form would: empty equals absent, except in a
 // config, whose empty ACL list clears its base's.
 func same[T any](a, b *T) bool {
+	// Most writes of a cluster's status change its message.
+	if x, is := any(a).(*v1alpha1.ValkeyClusterStatus); is && x.Message != any(b).(*v1alpha1.ValkeyClusterStatus).Message {
+		return false
+	}
 	if reflect.DeepEqual(a, b) {
 		return true
 	}

@@ -12,20 +12,23 @@ import (
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
 )
 
-// Hooks stand between the operator and a port. Each decides whether and when to call send,
-// and what the operator is told. Reads from the cache pass them by.
+// Hooks stand between the operator and a port. Reads from the cache pass them by.
 type Hooks struct {
-	Read func(send func() error) error
-	// Write is given the verb and arguments of the call.
+	// Ask comes before a read, which is not sent if it fails. Hear, which may be nil, comes after one that was.
+	Ask  func() error
+	Hear func(error)
+	// Write is given the verb and arguments of the call. It decides whether and when to call send, and what the operator is told.
 	Write func(call world.Call, send func() error) error
 }
 
 func read[T any](hooks Hooks, send func() (T, error)) (reply T, err error) {
-	if err := hooks.Read(func() error { reply, err = send(); return err }); err != nil {
-		var none T
-		return none, err
+	if err := hooks.Ask(); err != nil {
+		return reply, err
 	}
-	return reply, nil
+	if reply, err = send(); hooks.Hear != nil {
+		hooks.Hear(err)
+	}
+	return reply, err
 }
 
 // Kube returns api with hooks round its requests. api must be a kube.Resizer too.

@@ -7,7 +7,7 @@ import (
 	"github.com/valkeyoperator/valkey-operator/internal/mover/vault"
 )
 
-// Store passes each call to an object store through the hook for reads, since no invariant judges one by the state that it meets.
+// Store passes each call to an object store through the hooks for reads, since no invariant judges one by the state that it meets.
 func Store(inner controllers.Store, hooks Hooks) controllers.Store { return tappedStore{inner, hooks} }
 
 type tappedStore struct {
@@ -16,25 +16,19 @@ type tappedStore struct {
 }
 
 func (s tappedStore) Probe(ctx context.Context, folder string) error {
-	return s.hooks.Read(func() error { return s.inner.Probe(ctx, folder) })
+	_, err := read(s.hooks, func() (struct{}, error) { return struct{}{}, s.inner.Probe(ctx, folder) })
+	return err
 }
 
-func (s tappedStore) Describe(ctx context.Context, path string) (contents vault.Contents, err error) {
-	err = s.hooks.Read(func() (err error) {
-		contents, err = s.inner.Describe(ctx, path)
-		return err
-	})
-	return contents, err
+func (s tappedStore) Describe(ctx context.Context, path string) (vault.Contents, error) {
+	return read(s.hooks, func() (vault.Contents, error) { return s.inner.Describe(ctx, path) })
 }
 
-func (s tappedStore) Folders(ctx context.Context, folder string) (names []string, err error) {
-	err = s.hooks.Read(func() (err error) {
-		names, err = s.inner.Folders(ctx, folder)
-		return err
-	})
-	return names, err
+func (s tappedStore) Folders(ctx context.Context, folder string) ([]string, error) {
+	return read(s.hooks, func() ([]string, error) { return s.inner.Folders(ctx, folder) })
 }
 
 func (s tappedStore) Delete(ctx context.Context, folder string) error {
-	return s.hooks.Read(func() error { return s.inner.Delete(ctx, folder) })
+	_, err := read(s.hooks, func() (struct{}, error) { return struct{}{}, s.inner.Delete(ctx, folder) })
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -31,7 +32,7 @@ func Assemble(ctx context.Context, at time.Duration, reader kube.Reader, servers
 
 	truth := &Truth{At: at, Hosts: hosts}
 	for _, object := range clusters {
-		truth.ensure(client.ObjectKeyFromObject(object), len(nodes)).Object = object
+		truth.ensure(client.ObjectKeyFromObject(object), int(object.Status.Members)+2).Object = object
 	}
 	for _, backup := range backups {
 		if cluster := truth.Cluster(types.NamespacedName{Namespace: backup.Namespace, Name: backup.Spec.ClusterRef}); cluster != nil {
@@ -105,7 +106,8 @@ func (c *Cluster) ensure(name string) *Member {
 }
 
 func (c *Cluster) search(name string) (int, bool) {
-	return slices.BinarySearchFunc(c.Members, name, func(m Member, name string) int { return strings.Compare(m.Name, name) })
+	i := sort.Search(len(c.Members), func(i int) bool { return c.Members[i].Name >= name })
+	return i, i < len(c.Members) && c.Members[i].Name == name
 }
 
 // Cluster returns the cluster with this key, or nil.
