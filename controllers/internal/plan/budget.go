@@ -131,15 +131,27 @@ func (p *planner) drawUpBudget() {
 	b.unserved, b.reshaping = !p.Served(), p.reshapeComesFirst()
 	b.parallel, b.untried = p.Cluster.Spec.ParallelShards(p.ShardCount), !slices.ContainsFunc(p.rosters, p.cameThrough)
 	for _, r := range p.rosters {
-		// A shard that is scaled away keeps its successor until all its members go.
-		if r.state != replacing && (r.state != closing || len(r.present) <= p.Size()) {
-			continue
+		has, advances := p.successorIn(r)
+		if has {
+			b.replacing = append(b.replacing, r)
 		}
-		b.replacing = append(b.replacing, r)
-		held := b.hold.InForce() && (r.state == closing || p.nextToGo(r.present) == nil)
-		if !held && model.First(r.present, (*model.Member).Troubled) == nil {
+		if advances && model.First(r.present, (*model.Member).Troubled) == nil {
 			b.advancing = append(b.advancing, r)
 		}
+	}
+}
+
+// successorIn reports whether the shard has a successor, and whether a hold lets that take its place.
+func (f *facts) successorIn(r *roster) (has, advances bool) {
+	switch held := f.budget.hold.InForce(); r.state {
+	case replacing:
+		return true, !held || f.nextToGo(r.present) != nil
+	case closing:
+		// It keeps a successor until all its members go.
+		has = len(r.present) > f.Size()
+		return has, has && !held
+	default:
+		return false, false
 	}
 }
 

@@ -51,7 +51,7 @@ func (p *planner) addDiscard(b *batch, r *roster, m *model.Member) {
 // unwanted reports whether the member was added for a shard that is no longer asked for, and has yet to join anything.
 func (f *facts) unwanted(m *model.Member) bool {
 	r := f.rosterOf(m.Shard)
-	return r.fate == leaving && !r.kept() && (f.budget.allows(plannedChange) || !f.Seeded) && (m.ID == "" && m.Stage == model.Joining || m.Alone() && !prepared(m))
+	return r.fate == leaving && r.state == closing && (f.budget.allows(plannedChange) || !f.Seeded) && (m.ID == "" && m.Stage == model.Joining || m.Alone() && !prepared(m))
 }
 
 // retry is when a member that cannot start should make way for one with another name, template or aim.

@@ -94,7 +94,7 @@ func (f *facts) handOverObstacle(primary, replica *model.Member) *pause {
 	}
 	itsIdea := replica.View.Find(primary.ID)
 	switch {
-	case f.migrating(primary.Shard):
+	case f.slotsMove(primary.Shard):
 		return f.untilEcho(notYet("its slots are on the move"))
 	case primary.Report.WritesPaused:
 		return notYet("its writes are paused")
@@ -146,7 +146,7 @@ func (p *planner) requestedFailover() {
 
 	number, token, _ := strings.Cut(request.Request, "/")
 	index, err := strconv.Atoi(number)
-	i := slices.IndexFunc(p.rosters, func(r *roster) bool { return r.Index == index && r.kept() })
+	i := slices.IndexFunc(p.rosters, func(r *roster) bool { return r.Index == index && r.state != closing })
 	switch {
 	case err != nil || token == "":
 		request.Phase, request.Message = v1alpha1.RequestRefused, `the value must be "<shard>/<token>"`

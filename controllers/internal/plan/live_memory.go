@@ -25,7 +25,7 @@ func (f *facts) memoryObstacle(members []*model.Member) *pause {
 		if f.budget.transfer != nil {
 			return byNews.because("%s is outdated: %s; it waits, since %s", m.Name, m.Outdated, f.budget.veto(replacement))
 		}
-		if f.budget.reshaping || f.migrating(m.Shard) {
+		if f.budget.reshaping || f.slotsMove(m.Shard) {
 			return f.untilEcho(byNews.because("%s is outdated: %s; it waits, since scaling comes first", m.Name, m.Outdated))
 		}
 		if why := f.wouldEvict(m, changes); why != nil {

@@ -55,9 +55,9 @@ func (f *facts) runningJobs() []job {
 	return jobs
 }
 
-// migrating reports whether slots may be moving to or from the shard. A failover that meets the
+// slotsMove reports whether slots may be moving to or from the shard. A failover that meets the
 // end of a migration loses writes.
-func (f *facts) migrating(shard *model.Shard) bool {
+func (f *facts) slotsMove(shard *model.Shard) bool {
 	return slices.ContainsFunc(f.reshape.jobs, func(j job) bool { return j.touches(shard) }) ||
 		len(f.reshape.moves) > 0 && f.within(moveSlotsRule, migrationEcho)
 }

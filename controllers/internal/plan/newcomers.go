@@ -97,7 +97,7 @@ func (p *planner) restoreReplicas() {
 	var reasons []string
 	for _, r := range p.rosters {
 		missing := p.Size() - len(r.present)
-		if missing <= 0 || !r.kept() || r.state == lost || p.pausedBy(p.missingParts()) {
+		if r.state != short && r.state != abandoned || missing <= 0 || p.pausedBy(p.missingParts()) {
 			continue
 		}
 		blueprint := p.forHealing(r.Index)
@@ -139,7 +139,7 @@ func (p *planner) reportFailedStarts(r *roster) {
 		return
 	}
 	trying := model.First(r.Members, joining) != nil
-	if trying || len(r.present) < p.Size() || len(r.present) == p.Size() && p.nextToGo(r.present) != nil {
+	if trying || len(r.present) < p.Size() || r.state.staffed() && p.nextToGo(r.present) != nil {
 		p.blocked("shard %d: new members keep failing: %s", r.Index, p.starts(r.Index).Error)
 	}
 }

@@ -105,7 +105,7 @@ func (f *facts) explained(m *model.Member, name admin.Setting, running string) b
 }
 
 func (f *facts) putBackObstacle(m *model.Member, wrong map[admin.Setting]string) *pause {
-	if wrong[admin.EvictionPolicy] != "" && wrong[admin.EvictionPolicy] != settings.NoEviction && f.migrating(m.Shard) {
+	if wrong[admin.EvictionPolicy] != "" && wrong[admin.EvictionPolicy] != settings.NoEviction && f.slotsMove(m.Shard) {
 		return f.untilEcho(byNews.because("%s, and keeps it while slots move", describeStray(m, wrong)))
 	}
 	why := f.wouldEvict(m, wrong)

@@ -182,12 +182,12 @@ func (p *planner) drainNodes() {
 	p.shed(displaced)
 	var next successors
 	for _, r := range p.rosters {
-		if model.First(r.present, func(m *model.Member) bool { return p.causeOf(m) == displaced }) == nil || !r.kept() {
+		if model.First(r.present, func(m *model.Member) bool { return p.causeOf(m) == displaced }) == nil || r.state == closing {
 			continue
 		}
 		m := p.nextToGo(r.present)
 		p.wait("%s has to move: %s", m.Name, p.displacement(m))
-		if !p.Seeded || len(r.present) != p.Size() || !r.Primary.IsUp() || !p.budget.allows(evacuation) || p.pausedBy(p.missingParts()) {
+		if !p.Seeded || !r.state.staffed() || !r.Primary.IsUp() || !p.budget.allows(evacuation) || p.pausedBy(p.missingParts()) {
 			continue
 		}
 		if blueprint := p.forHealing(r.Index); !p.pausedBy(p.startBackOff(r.Index, blueprint)) {
@@ -207,7 +207,7 @@ func (p *planner) roll() {
 	places, fits := p.budget.width(replacement), sync.OnceValue(func() bool { return p.roomToRoll(nil) })
 	for _, r := range p.rosters {
 		stale := model.First(r.present, p.rolls)
-		if stale == nil || !r.kept() {
+		if stale == nil || r.state == closing {
 			continue
 		}
 		if !p.budget.allows(plannedChange) {

@@ -196,7 +196,7 @@ func (p *planner) removeShards() {
 		switch {
 		case !p.budget.allows(plannedChange) && p.Seeded:
 			p.blocked("shard %d is to be removed, but %s", r.Index, p.budget.veto(plannedChange))
-		case p.migrating(r.Shard) || model.First(r.Members, doubtful) != nil || len(p.openSlots()) > 0:
+		case p.slotsMove(r.Shard) || model.First(r.Members, doubtful) != nil || len(p.openSlots()) > 0:
 			p.pause(p.untilEcho(byPolling.because("shard %d is removed once all agree that it has no slots", r.Index)))
 		default:
 			retired, indexes = slices.Concat(retired, r.present), append(indexes, strconv.Itoa(r.Index))

@@ -36,8 +36,10 @@ const (
 	steady shardState = iota
 	// migrating is steady, but for slots on their way in or out.
 	migrating
-	// healing lacks a member, a synced copy or a working primary.
+	// healing has just those members too, but lacks a synced copy or a working primary.
 	healing
+	// short lacks a member.
+	short
 	// replacing has a member more than is asked for.
 	replacing
 	// lost has no copy that answers. Its slots wait for one to return.
@@ -48,16 +50,23 @@ const (
 	closing
 )
 
+// staffed reports whether the shard has just the members that are asked for, so that one may be given a successor.
+func (s shardState) staffed() bool { return s <= healing }
+
 func (f *facts) stateOf(r *roster) shardState {
 	switch {
-	// These take time to tell apart, which findOrphans has done.
-	case r.state == lost || r.state == abandoned:
-		return r.state
-	case !r.kept():
+	// It takes time to tell lost from abandoned, which findOrphans has done.
+	case r.state == lost:
+		return lost
+	case r.fate != staying && !r.Primary.Owns():
 		return closing
+	case r.state == abandoned:
+		return abandoned
 	case len(r.present) > f.Size():
 		return replacing
-	case len(r.present) < f.Size() || r.Copies() != f.Size():
+	case len(r.present) < f.Size():
+		return short
+	case r.Copies() != f.Size():
 		return healing
 	case slices.ContainsFunc(f.reshape.jobs, func(j job) bool { return j.touches(r.Shard) }):
 		return migrating
@@ -75,9 +84,6 @@ func (r *roster) slotCount() int {
 	}
 	return slots
 }
-
-// kept reports whether the shard's members are to be replaced when they go.
-func (r *roster) kept() bool { return r.fate == staying || r.Primary.Owns() }
 
 // holdsPlace is false for a second primary, as when an abandoned one returns. It is no replica
 // until its slots have moved, and they move only to a shard that has its replicas.

@@ -40,7 +40,7 @@ func (p *planner) shutOut() {
 			continue
 		}
 		// Until its shard is whole again it may be the only other copy.
-		needed := !p.dispensable(m) || !p.forgettable(m) || p.handingOver(m.Shard) || m.Synced() && p.rosterOf(m.Shard).kept() && m.Shard.Copies() < p.Size()
+		needed := !p.dispensable(m) || !p.forgettable(m) || p.handingOver(m.Shard) || m.Synced() && p.rosterOf(m.Shard).state != closing && m.Shard.Copies() < p.Size()
 		if p.lasted("outlived/"+m.Name, "", outlivePatience) && !needed {
 			b.add(m, m.Name+" has left, but no kubelet stops its server")
 		}

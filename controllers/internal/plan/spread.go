@@ -29,7 +29,7 @@ func (p *planner) spreadZones() {
 		}
 		tried := p.resume(shardKey("spread", r.Index), fingerprint(append([]string{m.Name}, p.Desired.Zones...)...))
 		used := places(r.present, nil)
-		if len(r.present) != p.Size() || !slices.ContainsFunc(p.Desired.Zones, func(zone string) bool { return !slices.Contains(used, zone) }) {
+		if !r.state.staffed() || !slices.ContainsFunc(p.Desired.Zones, func(zone string) bool { return !slices.Contains(used, zone) }) {
 			continue
 		}
 		if !required(p.Desired) && tried.Attempts >= bestEffortSpreads {

@@ -84,7 +84,7 @@ func (f *facts) transferObstacle() *pause {
 		return byNews.because("%s has to sync first", m.Name)
 	}
 	for _, r := range f.rosters {
-		if f.migrating(r.Shard) {
+		if f.slotsMove(r.Shard) {
 			return f.untilEcho(byNews.because("slots are being migrated"))
 		}
 		if f.handingOver(r.Shard) {

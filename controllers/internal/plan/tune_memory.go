@@ -68,7 +68,7 @@ func (p *planner) restoreEviction(m *model.Member, want func(admin.Setting, stri
 	switch {
 	case p.mayEvict():
 		want(admin.EvictionPolicy, policy)
-	case p.migrating(m.Shard) || memory.Freeing && limit > 0 && memory.Used > limit:
+	case p.slotsMove(m.Shard) || memory.Freeing && limit > 0 && memory.Used > limit:
 		p.poll("%s evicts nothing while it takes slots", m.Name)
 	// A cache that clients have filled meanwhile is over by their last write.
 	case limit > 0 && memory.Used > limit+limit/100:
