@@ -51,6 +51,8 @@ const (
 	AnnotationPort = Prefix + "port"
 	// AnnotationGuides lists, on a port's EndpointSlice, the members that it has led to while it was not announced.
 	AnnotationGuides = Prefix + "guides"
+	// AnnotationLedTo lists, on a port's EndpointSlice, the last addresses that it led to before its present one.
+	AnnotationLedTo = Prefix + "led-to"
 	// AnnotationExposeKeys lists the annotations of that Service that come from expose.annotations.
 	AnnotationExposeKeys = Prefix + "expose-annotations"
 )

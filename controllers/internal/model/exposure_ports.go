@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	discoveryv1 "k8s.io/api/discovery/v1"
+
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
 )
@@ -160,6 +162,20 @@ func foundsUnready(s *Snapshot, m *Member) bool {
 // LeadsTo reports whether Kubernetes has been told that the port leads to the member alone.
 func (e *Exposure) LeadsTo(cluster *v1alpha1.ValkeyCluster, port uint16, m *Member) bool {
 	slice := e.Slices[render.SliceName(cluster.Name, port)]
-	return slice != nil && len(slice.Endpoints) == 1 && len(slice.Endpoints[0].Addresses) == 1 &&
-		parseIP(slice.Endpoints[0].Addresses[0]) == m.Addr.Addr()
+	return Destination(slice) != "" && parseIP(Destination(slice)) == m.Addr.Addr()
+}
+
+// LedThereBefore reports whether the member's port had an earlier route to its address, as when its pod got that of one
+// which died. Routes lag, so a proof may have gone by that one, with another still to come between the two.
+func (e *Exposure) LedThereBefore(cluster *v1alpha1.ValkeyCluster, m *Member) bool {
+	slice := e.Slices[render.SliceName(cluster.Name, e.port[m])]
+	return slice != nil && slices.Contains(strings.Fields(slice.Annotations[v1alpha1.AnnotationLedTo]), m.Addr.Addr().String())
+}
+
+// Destination is the one address that a slice leads to, or "". The slice may be nil.
+func Destination(slice *discoveryv1.EndpointSlice) string {
+	if slice == nil || len(slice.Endpoints) != 1 || len(slice.Endpoints[0].Addresses) != 1 {
+		return ""
+	}
+	return slice.Endpoints[0].Addresses[0]
 }

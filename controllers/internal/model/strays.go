@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -28,6 +30,13 @@ const (
 	// Defunct has no server, or is a copy of a member, as a backup tool makes one.
 	Defunct
 )
+
+// Incomplete reports whether some strays may be this cluster's members, so that nothing can be decided on the rest.
+func (s *Snapshot) Incomplete() bool {
+	return slices.ContainsFunc(s.Strays, func(stray Stray) bool {
+		return stray.Fate == Proven || stray.Fate == Unproven && First(s.Members, (*Member).IsUp) == nil
+	})
+}
 
 // Abandoned reports whether the operator made the object for a cluster with this name, and its
 // owner is gone. owner has that owner's name, so no other object with it can be alive.

@@ -32,7 +32,7 @@ func (o *Observer) Blind(ctx context.Context, cluster *v1alpha1.ValkeyCluster, m
 		hosts.states[m.Host] = hostAlive
 	}
 	memo.Tripwires.read(s.Members)
-	survey := newSurvey(o, s, memo.hung)
+	survey := newSurvey(o, s, memo)
 	survey.askEverything(ctx)
 	s.Now = o.Now()
 	if err := survey.judgeAll(ctx, hosts); err != nil {

@@ -25,7 +25,7 @@ func (v *survey) judgeAll(ctx context.Context, hosts *hosts) error {
 		// One that has never answered holds no data.
 		case m.ID == "":
 		// Its pod is gone, but its server has outlived that.
-		case m.Health == model.Dead && m.Pod == nil && signOfLife(v.errs[i]) && v.heardByPeer(m):
+		case m.Health == model.Dead && m.Pod == nil && (signOfLife(v.errs[i]) && v.heardByPeer(m) || v.feedsReplica(m)):
 			m.Health, m.Stage, m.Trouble = model.Unreachable, model.StageOf(m.Node, true), unanswered(v.errs[i])
 		case m.Health != model.Lost:
 		case signOfLife(v.errs[i]) && !v.addressTaken(m):
@@ -45,6 +45,14 @@ func signOfLife(err error) bool {
 
 func (v *survey) heardByPeer(m *model.Member) bool {
 	return slices.ContainsFunc(v.s.Members, func(viewer *model.Member) bool { return viewer.Knows(m) && !viewer.Suspects(m) }) && !v.addressTaken(m)
+}
+
+// feedsReplica reports whether a replica has heard from m within the last second, so that m may still be taking writes.
+func (v *survey) feedsReplica(m *model.Member) bool {
+	return slices.ContainsFunc(v.s.Members, func(replica *model.Member) bool {
+		line, link := replica.View.Find(replica.ID), replica.Report.Replication
+		return line != nil && line.Primary == m.ID && link.LinkUp && link.Silence == 0 && replica.Dials(m.Addr)
+	})
 }
 
 // addressTaken reports whether a member has met another node at m's address, whose signs of life are not m's.
@@ -109,10 +117,15 @@ func judgePlaced(m *model.Member, silence error, host hostState) {
 
 func unanswered(err error) model.Trouble {
 	trouble := model.Trouble{Cause: model.NoAnswer, Detail: describeSilence(err)}
-	if refusal, _ := errors.AsType[admin.Refusal](err); errors.Is(err, admin.ErrAuth) || strings.HasPrefix(string(refusal), "NOPERM") {
+	if errors.Is(err, admin.ErrAuth) || notPermitted(err) {
 		trouble.Cause = model.LockedOut
 	}
 	return trouble
+}
+
+func notPermitted(err error) bool {
+	refusal, _ := errors.AsType[admin.Refusal](err)
+	return strings.HasPrefix(string(refusal), "NOPERM")
 }
 
 // describeSilence is the same from pass to pass, which the error's own text may not be.

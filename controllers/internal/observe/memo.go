@@ -17,7 +17,9 @@ import (
 // It also knows who hung last time, and what this operator has watched. Losing it only costs time.
 type Memo struct {
 	// Tripwires must be removed before the memo is dropped.
-	Tripwires   Tripwires
+	Tripwires Tripwires
+	// Vigilant is that of the last decision.
+	Vigilant    bool
 	interrupter interrupter
 
 	dossiers dossiers

@@ -109,7 +109,7 @@ func (o *Observer) look(ctx context.Context, objects *Objects, wish *model.Wish,
 			return err
 		}
 		memo.Tripwires.read(s.Members)
-		if survey = newSurvey(o, s, memo.hung); thorough {
+		if survey = newSurvey(o, s, memo); thorough {
 			survey.askEverything(asking)
 		} else {
 			survey.askEnough(asking)

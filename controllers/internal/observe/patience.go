@@ -35,6 +35,9 @@ func (v *survey) patience(m *model.Member) time.Duration {
 		return lastWord
 	case m.Bystander:
 		return bystanderWait
+	// A fork that may have to be stopped cannot wait for one that is unlikely to answer.
+	case v.pressed && (silent || m.ID == ""):
+		return shortWait
 	case m.Stage == model.Leaving, silent && v.began.Sub(since).Abs() < fullWaitEvery, !silent && v.hurried:
 		return shortWait
 	}

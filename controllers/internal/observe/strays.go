@@ -2,6 +2,7 @@ package observe
 
 import (
 	"context"
+	"errors"
 	"net/netip"
 	"slices"
 	"strings"
@@ -66,12 +67,23 @@ func (v *survey) fateOf(ctx context.Context, node *v1alpha1.ValkeyNode, pod *cor
 	if err != nil || !v.dialable() {
 		return model.Unproven, "it cannot be asked yet"
 	}
-	report, err := v.Valkey.Inspect(ctx, v.s.Target(&model.Member{ID: id, Addr: netip.AddrPortFrom(ip, admin.ClientPort)}))
+	target := v.s.Target(&model.Member{ID: id, Addr: netip.AddrPortFrom(ip, admin.ClientPort)})
+	report, err := v.Valkey.Inspect(ctx, target)
+	seeded := model.First(up, func(m *model.Member) bool { return m.Report.Cluster.SlotsAssigned > 0 }) != nil
 	switch {
+	case errors.Is(err, admin.ErrAuth) && !seeded && v.admitsReloadUser(ctx, target):
 	case err != nil:
 		return model.Unproven, describeSilence(err)
-	case report.Cluster.SlotsAssigned > 0 && model.First(up, func(m *model.Member) bool { return m.Report.Cluster.SlotsAssigned > 0 }) != nil:
+	case report.Cluster.SlotsAssigned > 0 && seeded:
 		return model.Unproven, "it is part of another Valkey cluster"
 	}
 	return model.Proven, ""
+}
+
+// admitsReloadUser proves a server that missed a change of the operator's password. That user may only
+// load the ACL file, so a refusal of the command is what shows that it got in.
+func (v *survey) admitsReloadUser(ctx context.Context, target admin.Target) bool {
+	target.User, target.Password = admin.ReloadUser, v.s.Keys.Reload
+	_, err := v.Valkey.Inspect(ctx, target)
+	return notPermitted(err)
 }

@@ -50,8 +50,7 @@ func (p *planner) addAttachment(b *batch, m, primary *model.Member, served bool)
 	case !m.Line.Replica && !m.Ready && served && primary.Present():
 		p.poll("%s is not ready yet", m.Name)
 	// Clients hear of a member once it replicates. A shard that lacks a copy does not wait.
-	case primary.Present() && primary.Owns() && m.Shard.Copies() >= p.Size() && p.nameIsNew(m):
-		p.pause(nameAwaited(m))
+	case primary.Present() && primary.Owns() && m.Shard.Copies() >= p.Size() && p.pausedBy(p.nameAwaited(m)):
 	case p.pausedBy(p.portBeforeSync(m)):
 	default:
 		b.add(m, fmt.Sprintf("%s follows %s, the primary of shard %d", m.Name, primary.Name, m.Shard.Index))

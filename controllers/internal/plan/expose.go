@@ -15,6 +15,8 @@ const (
 	// through a load balancer, which kube-proxy may have bypassed. These are the waits after the first proof.
 	proxiesFollow   = 2 * time.Second
 	balancerFollows = 10 * time.Second
+	// oldRoutesPass is for a proof that may have gone by an earlier route to the same address.
+	oldRoutesPass = 30 * time.Second
 	// balancerUnseen is for a load balancer that the operator cannot dial.
 	balancerUnseen = 2 * time.Minute
 	// portOverdue is when a port that does not lead to its member needs people.
@@ -96,6 +98,8 @@ func (p *planner) portLeads(m *model.Member) bool {
 	patience := proxiesFollow
 	if proof == model.LeadsInside {
 		patience = balancerUnseen
+	} else if e.LedThereBefore(p.Cluster, m) {
+		patience = oldRoutesPass
 	} else if e.Front.Outside {
 		patience = balancerFollows
 	}
@@ -175,7 +179,8 @@ func (f *facts) mayAnnounceOtherwise(m *model.Member) bool {
 	right := func(line *admin.Peer) bool {
 		return !model.ThroughService(line) || model.AnnouncedIn(line) == f.Exposure.Wanted(m)
 	}
-	return m.ID != "" && m.Health != model.Dead && (!right(&m.Line) || !model.InEveryView(f.Members, m, right))
+	unheard := m.Line.ID == "" && f.Exposure.Port(m) != 0
+	return m.ID != "" && m.Health != model.Dead && (unheard || !right(&m.Line) || !model.InEveryView(f.Members, m, right))
 }
 
 // portAwaited holds back a planned step that would have clients sent to the member's pod. Repairs never ask.

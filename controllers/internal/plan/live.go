@@ -72,6 +72,10 @@ func (p *planner) setLive() {
 	if begun {
 		tried, first = p.keep(p.rule), model.First(p.Members, func(m *model.Member) bool { return m.Name == firstName && m.Present() })
 	}
+	// One that has come to need a successor instead has shown nothing.
+	if first != nil && p.rolls(first) {
+		first = nil
+	}
 	taken := first != nil && p.live[first] == nil
 
 	switch stale := waiting[0]; {

@@ -68,7 +68,7 @@ func (p *planner) assessReshape() {
 	for _, move := range r.moves {
 		if move.From.Overflows(0) {
 			r.cramped, r.stuck = move.From, true
-		} else if why := cmp.Or(p.unready(move), p.founderAwaited(move.To)); why == nil {
+		} else if why := cmp.Or(p.unready(move), p.nameAwaited(move.To)); why == nil {
 			r.ready = append(r.ready, move)
 		} else if r.unready == nil {
 			r.unready = why

@@ -14,8 +14,7 @@ func (p *planner) takeBack() {
 		return
 	}
 	proven, defunct, unproven := p.straysOf(model.Proven), p.straysOf(model.Defunct), p.straysOf(model.Unproven)
-	p.halted = len(proven) > 0 || len(unproven) > 0 && model.First(p.Members, (*model.Member).IsUp) == nil
-	if p.halted {
+	if p.halted = p.Incomplete(); p.halted {
 		p.kept = append(p.kept, p.Cluster.Status.Timers...)
 	}
 	if len(proven) > 0 {

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/owned"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
@@ -26,6 +27,10 @@ func (k *keeper) exposure() {
 	e := k.Exposure
 	// The condition comes first: it is what has later passes look for the Service, whatever the spec then says.
 	if e == nil || e.Service == nil && (e.Spec == nil || meta.FindStatusCondition(k.Cluster.Status.Conditions, v1alpha1.ConditionExposed) == nil) {
+		return
+	}
+	// Members that have yet to be taken back are still reached at their ports.
+	if k.Incomplete() {
 		return
 	}
 	if e.Spec != nil {
@@ -96,8 +101,15 @@ func mendPortsService(into, want *corev1.Service) bool {
 	return !equality.Semantic.DeepEqual(before, into)
 }
 
+// routesRemembered is more than a port is likely to have within the time that routes lag.
+const routesRemembered = 4
+
 func mendSlice(into, want *discoveryv1.EndpointSlice) bool {
 	changed := !equality.Semantic.DeepEqual(into.Endpoints, want.Endpoints) || !equality.Semantic.DeepEqual(into.Ports, want.Ports)
+	if was := model.Destination(into); was != "" && was != model.Destination(want) {
+		earlier := append([]string{was}, strings.Fields(into.Annotations[v1alpha1.AnnotationLedTo])...)
+		metav1.SetMetaDataAnnotation(&into.ObjectMeta, v1alpha1.AnnotationLedTo, strings.Join(earlier[:min(len(earlier), routesRemembered)], " "))
+	}
 	into.Endpoints, into.Ports = want.Endpoints, want.Ports
 	if guides := want.Annotations[v1alpha1.AnnotationGuides]; into.Annotations[v1alpha1.AnnotationGuides] != guides {
 		metav1.SetMetaDataAnnotation(&into.ObjectMeta, v1alpha1.AnnotationGuides, guides)

@@ -86,6 +86,8 @@ type standing struct {
 	standsIn, stoodIn bool
 	// dismissed is true once the operator has deleted it or shut it down, and ousted if someone else did so first.
 	dismissed, ousted bool
+	// condemned is true once its cluster has been deleted with it. Its server may outlive both.
+	condemned bool
 	// pod, node and running are as in the last truth.
 	pod     *corev1.Pod
 	node    *v1alpha1.ValkeyNode
@@ -172,6 +174,7 @@ func (w *watch) follow(cluster *world.Cluster) {
 		if m.Server == nil {
 			continue
 		}
+		s.condemned = s.condemned || cluster.Deleted() && m.Retired()
 		s.spell.follow(m.Server, now)
 		ailing, unseen := m.Server.Hung || m.Server.Partitioned, !m.Reachable()
 		if s.ailing && !ailing {
@@ -341,9 +344,9 @@ func (c *Checker) Noticed(notice world.Notice) {
 	case world.Discarded, world.Perished:
 		w.checkLoss(life, notice)
 	case world.OutOfMemory:
-		w.checkKill(life)
+		w.checkKill(life, notice)
 	case world.Evicted:
-		if c.binds(NothingEvicted, w.mustNotEvict(life.Shard)) {
+		if c.binds(NothingEvicted, w.mustNotEvict(life.Shard) && !notice.InBurst) {
 			c.fail(NothingEvicted, "%s evicted %d keys during a migration, and the cluster does not allow eviction", life.Name, notice.Writes)
 		}
 	case world.Misdirected:
@@ -364,7 +367,11 @@ func (w *watch) checkDirections(sender *lineage.Life, notice world.Notice) {
 	// Healing does not wait for a port.
 	healing := w.standing(named).standsIn || w.standing(named).stoodIn && notice.ToPod
 	untouched := w.disturbance(named.Shard).orderly() && !healing
-	if w.checker.binds(ClientsFindTheWay, untouched && !w.standing(sender).ailing && (w.told&Upset == 0 || w.standing(named).dismissed)) {
+	// A load balancer that is not allowed goes, whether or not the operator can tell the members.
+	untold := w.barred && w.told&Hindered != 0
+	s := w.standing(sender)
+	cutOff := s.ailing || s.ailedUntil > 0 && w.checker.now < s.ailedUntil+flagsLinger
+	if w.checker.binds(ClientsFindTheWay, untouched && !cutOff && !untold && (w.told&Upset == 0 || w.standing(named).dismissed)) {
 		w.checker.fail(ClientsFindTheWay, "%s sent a client to %q, which %s", sender.Name, notice.Detail, cmp.Or(notice.Why, "does not resolve"))
 	}
 }

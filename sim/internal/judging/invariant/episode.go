@@ -22,6 +22,10 @@ type episode struct {
 	touched map[int]Disturbance
 	// bereft holds the shards that have lost writes with an excuse.
 	bereft map[int]bool
+	// forfeited are the slots that have started empty, away from a shard that had an excuse.
+	forfeited admin.Slots
+	// barred is true if it has asked for a load balancer that its config did not allow.
+	barred bool
 	edits  int
 	// shardCounts and replicaCounts are the values that the spec has had, in order.
 	shardCounts, replicaCounts []int
@@ -96,7 +100,7 @@ func (w *watch) mustKeep(slots admin.Slots) bool {
 		return !slices.ContainsFunc(w.Lives, func(life *lineage.Life) bool { return !w.disturbance(life.Shard).lossless() })
 	}
 	return slices.ContainsFunc(w.Lives, func(life *lineage.Life) bool {
-		return len(life.Owned.Intersect(slots)) > 0 && w.disturbance(life.Shard).lossless()
+		return len(life.Owned.Intersect(slots).Without(w.forfeited)) > 0 && w.disturbance(life.Shard).lossless()
 	})
 }
 
@@ -108,6 +112,10 @@ func (w *watch) widen(cluster *world.Cluster) {
 	w.followMenu(cluster)
 	w.evictionAllowed = w.evictionAllowed || cluster.Object.Annotations[v1alpha1.AnnotationAllowEviction] == "true"
 	truth, spec := w.checker.truth, &cluster.Object.Spec
+	if networking := spec.Networking; networking != nil && networking.Expose != nil && networking.Expose.Type == v1alpha1.ExposeLoadBalancer {
+		allowed := w.checker.Menu.resolve(spec.ConfigRef).allowsBalancer
+		w.barred = w.barred || allowed == nil || !*allowed
+	}
 	if cluster.Object.UID != w.uid || cluster.Object.Generation != w.generation || !slices.Equal(truth.Hosts, w.hosts) {
 		// A Node that has fallen silent takes no pod, long before it is tainted.
 		heard := slices.DeleteFunc(slices.Clone(truth.Hosts), func(host *corev1.Node) bool { return w.checker.silenced[host.Name] != 0 })

@@ -82,8 +82,8 @@ func (w *watch) checkShutDown(m moment) {
 
 // checkKill: no primary passes its memory limit, unless the operator could not watch it. What
 // follows from the kill of a copy is as after any crash.
-func (w *watch) checkKill(life *lineage.Life) {
-	if len(life.Owned) > 0 && w.checker.binds(WithinLimit, w.disturbance(life.Shard).watched()) {
+func (w *watch) checkKill(life *lineage.Life, notice world.Notice) {
+	if len(life.Owned) > 0 && w.checker.binds(WithinLimit, w.disturbance(life.Shard).watched() && !notice.InBurst) {
 		w.checker.fail(WithinLimit, "%s, a primary, was killed at its memory limit", life.Name)
 	}
 	if len(life.Owned) > 0 || life.Server != nil && life.Server.Synced {

@@ -53,7 +53,10 @@ func (m Menu) Reread(ctx context.Context, reader kube.Reader) (Menu, error) {
 func (m Menu) Patience() time.Duration { return cmp.Or(m.patience, defaultPatience) }
 
 // wanted is what a config asks of a member. A field is empty if the chain does not say.
-type wanted struct{ image, cpu, memory, abandonAfter string }
+type wanted struct {
+	image, cpu, memory, abandonAfter string
+	allowsBalancer                   *bool
+}
 
 func (m Menu) resolve(name string) (want wanted) {
 	var imageRef string
@@ -64,6 +67,9 @@ func (m Menu) resolve(name string) (want wanted) {
 		}
 		spec := &m.configs[i].Spec
 		name, imageRef, want.abandonAfter = spec.BaseRef, cmp.Or(imageRef, spec.ImageRef), cmp.Or(want.abandonAfter, spec.AbandonShardAfter)
+		if spec.Policy != nil {
+			want.allowsBalancer = cmp.Or(want.allowsBalancer, spec.Policy.AllowLoadBalancer)
+		}
 		if spec.Resources != nil {
 			want.cpu, want.memory = cmp.Or(want.cpu, spec.Resources.CPU), cmp.Or(want.memory, spec.Resources.Memory)
 		}

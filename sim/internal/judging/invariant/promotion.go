@@ -100,6 +100,9 @@ func (w *watch) checkClaim(m moment) {
 	for _, life := range w.Lives {
 		if life.Name != claimant.Name && len(life.Owned.Intersect(m.Slots)) > 0 {
 			robbed = append(robbed, life.Shard)
+			if !w.disturbance(life.Shard).lossless() {
+				w.forfeited = w.forfeited.Union(life.Owned.Intersect(m.Slots))
+			}
 		}
 	}
 	holds := func(other *world.Member) bool {
@@ -184,7 +187,7 @@ func (w *watch) checkLoss(life *lineage.Life, notice world.Notice) {
 		w.touch(life.Shard, w.landing)
 	}
 	w.lost, w.bereft[life.Shard] = w.lost+notice.Writes, true
-	if w.lostByReceiver(life, notice.Slots) {
+	if w.lostByReceiver(life, notice.Slots) || w.standing(life).condemned {
 		return
 	}
 	if w.disturbance(life.Shard).lossless() {

@@ -200,7 +200,11 @@ func (c *clients) follow(sender *process, to valkeyfake.Endpoint, slot int) neti
 	if _, err := netip.ParseAddr(to.Host); err == nil || to.Host == "" || len(c.fleet.Resolve(to.Host)) > 0 {
 		return to.Addr.Addr()
 	}
-	c.fleet.notice(sender, world.Notice{Kind: world.Misdirected, Detail: to.Host})
+	notice := world.Notice{Kind: world.Misdirected, Detail: to.Host}
+	if meant := c.owner(sender, slot); meant != nil {
+		notice.Meant = meant.Pod.Name
+	}
+	c.fleet.notice(sender, notice)
 	return netip.Addr{}
 }
 

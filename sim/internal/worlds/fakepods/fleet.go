@@ -24,6 +24,9 @@ import (
 // sandboxLinger is how long a pod's address refuses connections after its server has exited. Then it falls silent.
 const sandboxLinger = 2 * time.Second
 
+// burstLasts is the least in which anyone who polls could answer a load that arrives all at once.
+const burstLasts = 500 * time.Millisecond
+
 // Fleet is every fake server of one world.
 type Fleet struct {
 	// Resolve is the cluster's DNS. It must be set before there is traffic.
@@ -53,6 +56,8 @@ type Fleet struct {
 	inherited *inheritance
 
 	notices []world.Notice
+	// loadedAt is when keys were last loaded.
+	loadedAt time.Time
 	// changedAt is when a server last changed in more than its keys.
 	changedAt time.Time
 	changed   bool
@@ -205,6 +210,7 @@ func (f *Fleet) touch() { f.changed, f.changedAt = true, f.now }
 
 func (f *Fleet) notice(p *process, notice world.Notice) {
 	notice.At, notice.Cluster, notice.Member = f.network.Now().Sub(f.epoch), p.cluster, p.Pod.Name
+	notice.InBurst = f.network.Now().Sub(f.loadedAt) < burstLasts
 	f.notices = append(f.notices, notice)
 }
 

@@ -19,6 +19,7 @@ type batch struct {
 
 // Load stores keys on a cluster's primaries and their linked replicas.
 func (f *Fleet) Load(cluster types.NamespacedName, keys, valueBytes int) {
+	f.loadedAt = f.network.Now()
 	f.load(cluster, f.network.NewBatch(admin.AllSlots(), int64(keys), int64(valueBytes)))
 }
 

@@ -135,6 +135,8 @@ type Notice struct {
 	Meant, Why string
 	// ToPod is true if the address was the right pod's, where it should have been a port of the Service.
 	ToPod bool
+	// InBurst is true if it befell the server just as a load arrived.
+	InBurst bool
 	// Slots are those that Writes were for.
 	Slots  admin.Slots
 	Detail string
