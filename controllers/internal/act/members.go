@@ -101,20 +101,6 @@ func (a Actor) markLeaving(ctx context.Context, m *model.Member) error {
 	return nil
 }
 
-func (a Actor) retire(ctx context.Context, m *model.Member) error {
-	if err := a.markLeaving(ctx, m); err != nil {
-		return err
-	}
-	return a.deletePod(ctx, m)
-}
-
-func (a Actor) deletePod(ctx context.Context, m *model.Member) error {
-	if m.Pod == nil || m.Pod.DeletionTimestamp != nil {
-		return nil
-	}
-	return client.IgnoreNotFound(a.Kube.Delete(ctx, m.Pod, kube.Graceful))
-}
-
 func (a Actor) remove(ctx context.Context, members []*model.Member) error {
 	err := a.each(members, func(m *model.Member, _ int) error {
 		if m.Health == model.Dead {

@@ -72,7 +72,7 @@ func (a Actor) restartSlots(ctx context.Context, m *model.Member, slots admin.Sl
 }
 
 // ErrOvertaken is the failure of an action that events have made needless.
-var ErrOvertaken = errors.New("its shard has changed primary meanwhile")
+var ErrOvertaken = errors.New("its shard has changed meanwhile")
 
 var errUnwitnessed = errors.New("the primary's host has answered since, or the evidence has grown old")
 

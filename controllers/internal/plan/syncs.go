@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -31,11 +32,17 @@ func (p *planner) assessSyncs() {
 	for _, r := range p.rosters {
 		primary := r.Primary
 		// One that is going anyway has nothing to lose by a sync, which may save its shard.
-		if !primary.IsUp() || !primary.Present() && r.Copies() == 0 || model.Count(r.present, (*model.Member).Synced) == len(r.present) {
+		if !primary.IsUp() || !primary.Present() && r.Copies() == 0 {
 			continue
 		}
 		s := &r.syncs
-		s.takers = model.Where(r.present, func(m *model.Member) bool { return m.Follows(primary) && !m.Synced() })
+		s.takers = model.Where(r.Members, func(m *model.Member) bool {
+			// One that has been let go asks for syncs until its server stops.
+			return (m.IsUp() || slices.Contains(r.present, m)) && m.Follows(primary) && !m.Synced()
+		})
+		if len(s.takers) == 0 && model.Count(r.present, (*model.Member).Synced) == len(r.present) {
+			continue
+		}
 		s.record = p.keep(shardKey(model.SyncTimers, r.Index))
 		if len(s.takers) > 0 {
 			p.countFailures(r)

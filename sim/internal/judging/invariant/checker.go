@@ -365,7 +365,7 @@ func (w *watch) checkDirections(sender *lineage.Life, notice world.Notice) {
 	name, _, _ := strings.Cut(cmp.Or(notice.Meant, notice.Detail), ".")
 	named := cmp.Or(w.Life(name), sender)
 	// Healing does not wait for a port.
-	healing := w.standing(named).standsIn || w.standing(named).stoodIn && notice.ToPod
+	healing := w.standing(named).standsIn || w.standing(named).stoodIn && notice.NoPort
 	untouched := w.disturbance(named.Shard).orderly() && !healing
 	// A load balancer that is not allowed goes, whether or not the operator can tell the members.
 	untold := w.barred && w.told&Hindered != 0

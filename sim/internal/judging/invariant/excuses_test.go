@@ -176,7 +176,7 @@ func TestAnExcuseIsAsNarrowAsItsCause(t *testing.T) {
 			s.crash("r0")
 			s.look()
 			when(excused, func() { s.command("n", world.Call{Verb: world.ClaimSlots, Slots: lowSlots}) })
-			s.Noticed(world.Notice{Kind: world.Misdirected, Cluster: demo, Member: "p1", Meant: "n", ToPod: true})
+			s.Noticed(world.Notice{Kind: world.Misdirected, Cluster: demo, Member: "p1", Meant: "n", NoPort: true})
 		}},
 		{"a client is sent to one that took a dead shard's slots", ClientsFindTheWay, "its pod has yet to be ready", func(s *theatre, excused bool) {
 			s.add("n", 2, "a", world.Server{})

@@ -34,12 +34,15 @@ func (r *run) saveObjects(c *cluster) error {
 
 func (r *run) restoreObjects(c *cluster) error {
 	restored := 0
+	var refusal func() error
 	for _, saved := range c.saved {
 		err := r.world.Create(r.ctx, restoredCopy(saved))
 		if apierrors.IsAlreadyExists(err) {
 			continue
 		} else if err != nil {
-			return r.edited(kube.KindOf(saved), err)
+			// A backup tool goes on with the rest.
+			refusal = func() error { return r.edited(kube.KindOf(saved), err) }
+			continue
 		}
 		restored++
 		// The server that it stands for is gone, and its data with it.
@@ -49,6 +52,9 @@ func (r *run) restoreObjects(c *cluster) error {
 	}
 	r.result.Faults["restoreObjects"]++
 	r.tell(record.Edit, c, "restoreObjects", "%d of %d objects were gone", restored, len(c.saved))
+	if refusal != nil {
+		return refusal()
+	}
 	return nil
 }
 

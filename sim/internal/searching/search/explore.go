@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -168,8 +169,17 @@ func never(counts map[string]int) []string {
 func Shrink(ctx context.Context, failure Failure) (*scenario.Scenario, error) {
 	small := shrink(draw(failure.Seed), func(s *scenario.Scenario) bool {
 		result, err := play(ctx, s)
-		return err == nil && result.Failure != nil && result.Failure.Name == failure.Name
+		return err == nil && result.Failure != nil && result.Failure.Name == failure.Name && readsBack(s)
 	})
 	small.Name, small.Description = "", fmt.Sprintf("Seed %d of the search, shrunk. It was found to break %s.", failure.Seed, failure.Name)
 	return small, ctx.Err()
+}
+
+// readsBack is false of a scenario that plays, but would be refused as a file, as for a step about a cluster that is never applied.
+func readsBack(s *scenario.Scenario) bool {
+	text, err := s.Marshal()
+	if err == nil {
+		_, err = scenario.Parse(s.File, bytes.NewReader(text))
+	}
+	return err == nil
 }

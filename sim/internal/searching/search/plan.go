@@ -100,6 +100,10 @@ func (p plan) scenario() *scenario.Scenario {
 				s.Steps = append(s.Steps, p.about(c.name, scenario.Step{BigKey: &scenario.BigKey{Slot: c.bigKey, Size: 14 << 20}})...)
 			}
 			last = append(last, p.about(c.name, allowEviction())...)
+			// A refill never evicts, so one that a smaller cluster has no room for waits until it is given up.
+			if slices.ContainsFunc(p.moves, func(m move) bool { return m.makesStore && m.cluster == c.name }) {
+				last = append(last, p.about(c.name, settle(2*time.Minute), giveRefillUp)...)
+			}
 		}
 	}
 	s.Steps = slices.Concat(s.Steps, p.steps(), last)

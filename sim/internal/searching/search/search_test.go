@@ -14,6 +14,7 @@ import (
 )
 
 func TestFixedSeeds(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(800))
 	g := NewWithT(t)
 	summary, err := Explore(t.Context(), Options{From: 1, Seeds: 300, KeepGoing: true})
 	g.Expect(err).NotTo(HaveOccurred())

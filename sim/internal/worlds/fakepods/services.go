@@ -117,7 +117,7 @@ func (c *clients) checkEntrance(sender *process, routes []valkeyfake.Route) {
 			e.bypassed[meant] = c.fleet.now
 		} else if c.fleet.now.Sub(since) > bypassGrace {
 			c.fleet.notice(sender, world.Notice{
-				Kind: world.Misdirected, Detail: route.Primary.Host, Meant: meant.Pod.Name, Why: "is a pod, though the endpoint is " + e.host, ToPod: true,
+				Kind: world.Misdirected, Detail: route.Primary.Host, Meant: meant.Pod.Name, Why: "is a pod, though the endpoint is " + e.host, NoPort: true,
 			})
 		}
 	}
@@ -135,7 +135,7 @@ func (c *clients) checkEntrance(sender *process, routes []valkeyfake.Route) {
 				c.misdirected(sender, p, describeEndpoint(to), "now leads to "+p.Pod.Name+", which knows no slots")
 			}
 		} else if !dropped {
-			c.misdirected(sender, sender, describeEndpoint(to), "now leads nowhere")
+			c.fleet.notice(sender, world.Notice{Kind: world.Misdirected, Detail: describeEndpoint(to), Meant: sender.Pod.Name, Why: "now leads nowhere", NoPort: true})
 		}
 	}
 }

@@ -133,8 +133,8 @@ type Notice struct {
 	CutOff int64
 	// Meant is the member that a misdirected client should have reached, and Why what was wrong with the address.
 	Meant, Why string
-	// ToPod is true if the address was the right pod's, where it should have been a port of the Service.
-	ToPod bool
+	// NoPort is true if the address was the right pod's where it should have been a port of the Service, or a port that led nowhere.
+	NoPort bool
 	// InBurst is true if it befell the server just as a load arrived.
 	InBurst bool
 	// Slots are those that Writes were for.
