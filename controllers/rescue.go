@@ -41,7 +41,7 @@ func (r *clusterReconciler) rescue(ctx context.Context, cluster *v1alpha1.Valkey
 	if step.Action == nil {
 		return Pass{}
 	}
-	actor := act.Actor{Snapshot: snapshot, Valkey: r.Valkey, Wire: memo.observe.Tripwires.State, FanOut: r.FanOut}
+	actor := act.Actor{Snapshot: snapshot, Valkey: r.Valkey, Wire: memo.observe.Tripwires.State, FanOut: r.FanOut, Pacer: act.Pacer{Uptime: r.Uptime, Sleep: r.Sleep}}
 	pass := Pass{
 		Rule: step.Rule, Action: step.Action.Kind(), Members: model.Names(step.Members),
 		Reason: step.Reason + "; the API server does not answer, so there is no other record of this",

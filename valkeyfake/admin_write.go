@@ -71,7 +71,9 @@ func (w *Network) ClaimSlots(ctx context.Context, target admin.Target, slots, as
 	if err != nil {
 		return err
 	}
-	n.bumpEpoch()
+	if n.bumpEpoch(); len(slots) == 0 {
+		return nil
+	}
 	return cmp.Or(n.deleteSlots(slots.Intersect(assigned)), n.addSlots(slots))
 }
 

@@ -36,7 +36,7 @@ type ClusterAdmin interface {
 	// AddSlots takes slots that have no owner in the member's view.
 	AddSlots(ctx context.Context, target Target, slots Slots) error
 	// ClaimSlots takes slots from whoever owns them, without their data: BUMPEPOCH,
-	// DELSLOTSRANGE of those in assigned, and ADDSLOTSRANGE, in one round trip.
+	// DELSLOTSRANGE of those in assigned, and ADDSLOTSRANGE, in one round trip. With no slots it is BUMPEPOCH alone.
 	ClaimSlots(ctx context.Context, target Target, slots, assigned Slots) error
 	// Replicate makes the member a replica of primary.
 	Replicate(ctx context.Context, target Target, primary NodeID) error

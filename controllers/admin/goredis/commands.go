@@ -56,7 +56,9 @@ func (a *Admin) ClaimSlots(ctx context.Context, target admin.Target, slots, assi
 	if owned := slots.Intersect(assigned); len(owned) > 0 {
 		commands = append(commands, redis.NewStatusCmd(ctx, withRanges(owned, "cluster", "delslotsrange")...))
 	}
-	commands = append(commands, redis.NewStatusCmd(ctx, withRanges(slots, "cluster", "addslotsrange")...))
+	if len(slots) > 0 {
+		commands = append(commands, redis.NewStatusCmd(ctx, withRanges(slots, "cluster", "addslotsrange")...))
+	}
 	return a.send(ctx, target, patient, commands...)
 }
 

@@ -70,10 +70,12 @@ func (a Actor) Do(ctx context.Context, step plan.Step) error {
 		return a.each(members, func(m *model.Member, i int) error { return a.assignSlots(ctx, m, action.Slots[i]) })
 	case plan.RestartSlots:
 		return a.each(members, func(m *model.Member, i int) error { return a.restartSlots(ctx, m, action.Slots[i]) })
+	case plan.RaiseEpoch:
+		return a.each(members, func(m *model.Member, _ int) error { return a.raiseEpoch(ctx, m, action.To) })
 	case plan.Relay:
 		return a.relay(ctx, members)
 	case plan.Promote:
-		return a.each(members, func(_ *model.Member, i int) error { return a.promote(ctx, action.Promotions[i]) })
+		return a.promoteAll(ctx, action.Promotions)
 	case plan.HandOver:
 		return a.each(members, func(m *model.Member, _ int) error { return a.Valkey.Failover(ctx, a.Target(m), admin.Coordinated) })
 

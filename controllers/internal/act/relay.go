@@ -55,15 +55,17 @@ func (a Actor) alarmed() bool {
 func (a Actor) seesLead(ctx context.Context, viewer, heir *model.Member, deadline time.Duration) bool {
 	for a.Pacer.Uptime() < deadline && !a.alarmed() {
 		a.Pacer.Sleep(relayPoll)
-		view, err := a.Valkey.View(ctx, a.Target(viewer))
-		if err != nil {
-			return false
-		}
-		if line := view.Find(heir.ID); line != nil && len(line.Slots) > 0 {
-			return true
+		if leads, err := a.listsAsOwner(ctx, viewer, heir); leads || err != nil {
+			return leads
 		}
 	}
 	return false
+}
+
+func (a Actor) listsAsOwner(ctx context.Context, viewer, m *model.Member) (bool, error) {
+	view, err := a.Valkey.View(ctx, a.Target(viewer))
+	line := view.Find(m.ID)
+	return line != nil && len(line.Slots) > 0, err
 }
 
 func (a Actor) stillFit(ctx context.Context, heir *model.Member) bool {

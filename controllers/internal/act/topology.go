@@ -2,7 +2,6 @@ package act
 
 import (
 	"context"
-	"errors"
 	"net/netip"
 	"slices"
 
@@ -53,6 +52,13 @@ func (a Actor) giveFirstEpoch(ctx context.Context, m *model.Member, base uint64)
 	return a.Valkey.SetConfigEpoch(ctx, a.Target(m), base+uint64(m.Shard.Index))
 }
 
+func (a Actor) raiseEpoch(ctx context.Context, m *model.Member, to uint64) error {
+	if to > 0 {
+		return a.Valkey.SetConfigEpoch(ctx, a.Target(m), to)
+	}
+	return a.Valkey.ClaimSlots(ctx, a.Target(m), nil, nil)
+}
+
 func (a Actor) restartSlots(ctx context.Context, m *model.Member, slots admin.Slots) error {
 	if err := a.entrust(ctx, m); err != nil {
 		return err
@@ -69,32 +75,6 @@ func (a Actor) restartSlots(ctx context.Context, m *model.Member, slots admin.Sl
 		assigned = append(assigned, line.Slots...)
 	}
 	return a.Valkey.ClaimSlots(ctx, a.Target(m), slots, slots.Intersect(admin.NewSlots(assigned...)))
-}
-
-// ErrOvertaken is the failure of an action that events have made needless.
-var ErrOvertaken = errors.New("its shard has changed meanwhile")
-
-var errUnwitnessed = errors.New("the primary's host has answered since, or the evidence has grown old")
-
-func (a Actor) promote(ctx context.Context, promotion plan.Promotion) error {
-	if promotion.Fence != nil {
-		if err := a.deletePod(ctx, promotion.Fence); err != nil {
-			return err
-		}
-	}
-	// The replica answered before the wait for its primary ran out. If it has been elected since, or
-	// follows a sibling that was, the order would force a working primary out.
-	now, err := a.Valkey.Inspect(ctx, a.Target(promotion.Replica))
-	if err != nil {
-		return err
-	}
-	if now.Replication.PrimaryHost != promotion.Replica.Report.Replication.PrimaryHost {
-		return ErrOvertaken
-	}
-	if gone := promotion.Witnessed; gone != nil && a.Wire(gone.ID) != gone.Wire {
-		return errUnwitnessed
-	}
-	return a.Valkey.Failover(ctx, a.Target(promotion.Replica), promotion.Mode)
 }
 
 func (a Actor) loadLibraries(ctx context.Context, m *model.Member, libraries []admin.Library) error {

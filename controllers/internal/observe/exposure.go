@@ -60,14 +60,14 @@ func (o *Observer) findExposure(ctx context.Context, s *model.Snapshot) error {
 	return nil
 }
 
-// tryPorts dials the ports that are about to be announced, unless a failover would have to wait for that.
+// tryPorts dials the ports that are about to be announced, unless a failover, or the stopping of a fork, would have to wait for that.
 func (o *Observer) tryPorts(ctx context.Context, s *model.Snapshot) {
 	e := s.Exposure
 	due := model.Where(s.Members, func(m *model.Member) bool { return e.Offers(m) && e.Behind(m) && e.LeadsTo(s.Cluster, e.Port(m), m) })
 	failing := func(m *model.Member) bool {
 		return (!m.Present() || m.Health == model.Lost) && model.First(m.Shard.Members, func(r *model.Member) bool { return r.Copy.Promotable() }) != nil
 	}
-	if len(due) == 0 || model.First(s.Owners, failing) != nil {
+	if len(due) == 0 || model.First(s.Owners, failing) != nil || model.First(s.Members, (*model.Member).NearsLimit) != nil {
 		return
 	}
 	proofs := make([]model.Proof, len(due))

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -37,9 +38,26 @@ func Ensure[T Object](ctx context.Context, api kube.API, owner metav1.Object, wa
 		return none, Foreign(have)
 	}
 	if after := Mended(have, want, mend); after != none {
+		if err := CheckAdoption(ctx, api, owner, have); err != nil {
+			return none, err
+		}
 		return after, api.Patch(ctx, have, after)
 	}
 	return have, nil
+}
+
+// CheckAdoption fails if an object that is about to be given to a cluster may have been orphaned by that very cluster's
+// deletion, since the pass looked. It would go with the cluster after all. The object must have been read first.
+func CheckAdoption(ctx context.Context, api kube.API, owner, object metav1.Object) error {
+	cluster, isCluster := owner.(*v1alpha1.ValkeyCluster)
+	if !isCluster || metav1.IsControlledBy(object, cluster) {
+		return nil
+	}
+	now, err := kube.Find[*v1alpha1.ValkeyCluster](ctx, api.Live(), client.ObjectKeyFromObject(cluster))
+	if err == nil && (now == nil || now.UID != cluster.UID || !now.DeletionTimestamp.Equal(cluster.DeletionTimestamp)) {
+		return apierrors.NewNotFound(v1alpha1.GroupVersion.WithResource("valkeyclusters").GroupResource(), cluster.Name)
+	}
+	return err
 }
 
 // EnsureConf puts a member's valkey.conf in place.

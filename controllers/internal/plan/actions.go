@@ -37,6 +37,8 @@ type (
 	AssignSlots struct{ Slots []admin.Slots }
 	// RestartSlots has each member take slots without their data.
 	RestartSlots struct{ Slots []admin.Slots }
+	// RaiseEpoch has a primary take the next epoch or, if To is set, a member that has met nobody take that one.
+	RaiseEpoch struct{ To uint64 }
 	// Promote puts replicas in the place of primaries that are down.
 	Promote struct{ Promotions []Promotion }
 	// HandOver has replicas take over from their running primaries, in the coordinated way.
@@ -132,6 +134,7 @@ func (Meet) Kind() string             { return "Meet" }
 func (Attach) Kind() string           { return "Attach" }
 func (AssignSlots) Kind() string      { return "AssignSlots" }
 func (RestartSlots) Kind() string     { return "RestartSlots" }
+func (RaiseEpoch) Kind() string       { return "RaiseEpoch" }
 func (Promote) Kind() string          { return "Promote" }
 func (HandOver) Kind() string         { return "HandOver" }
 func (Retire) Kind() string           { return "Retire" }
@@ -163,7 +166,7 @@ func (Withdraw) Kind() string         { return "Withdraw" }
 var Actions = []Action{
 	AddMembers{}, StartPods{}, Tune{}, Meet{}, Attach{}, AssignSlots{}, RestartSlots{}, Promote{},
 	HandOver{}, Retire{}, Remove{}, Forget{}, CopyFunctions{}, MoveSlots{}, CancelMigrations{}, Evict{},
-	SetLive{}, PutBack{},
+	SetLive{}, PutBack{}, RaiseEpoch{},
 	ScheduleBackup{}, StartMover{}, StopMover{},
 	StopSync{}, Grow{}, ShutDown{}, TakeBack{}, ClearAway{}, Unlist{}, AcceptACL{}, LoadACL{},
 	RegainAccess{}, ReloadTLS{}, AdoptTLS{}, StartRotation{}, FinishRotation{}, Withdraw{},

@@ -34,6 +34,7 @@ var rules = []struct {
 	{"call-off-meeting", (*planner).callOffMeetings},
 	{"assign-slots", (*planner).assignSlots},
 	{"restart-slots", (*planner).restartSlots},
+	{"outbid", (*planner).outbid},
 	{"regain-access", (*planner).regainAccess},
 	{"stop-mover", (*planner).stopMover},
 

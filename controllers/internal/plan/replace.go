@@ -69,7 +69,7 @@ func (f *facts) spare(r *roster) *model.Member {
 	candidates := model.Where(r.present, func(m *model.Member) bool { return m == next || !m.Leads() })
 	// The successor of a displaced member is built from what has worked, and stays though that is outdated.
 	needless := func(m *model.Member) bool {
-		succeeds := m == r.present[len(r.present)-1] && f.causeOf(m) == outdated && f.causeOf(next) == displaced
+		succeeds := (m == r.present[len(r.present)-1] || f.Proven.Built(m)) && f.causeOf(m) == outdated && f.causeOf(next) == displaced
 		return m.Copy.Empty() && !m.Leads() && f.causeOf(m) != surplus && !succeeds
 	}
 	if m := model.First(candidates, needless); m != nil {

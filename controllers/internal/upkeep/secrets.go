@@ -90,5 +90,8 @@ func (k *keeper) put(ctx context.Context, api kube.API, name string, found, own 
 	if !changed {
 		return own, nil
 	}
+	if err := owned.CheckAdoption(ctx, api, k.Cluster, own); err != nil {
+		return nil, err
+	}
 	return after, api.Patch(ctx, own, after)
 }

@@ -21,6 +21,7 @@ import (
 // contract is what every ClusterAdmin must do. The slowest cases come first.
 var contract = []contractCase{
 	{"a dead primary's slots can be claimed", claimSlots},
+	{"a newcomer's epoch spreads, and a primary can take the next", raiseEpoch},
 	{"a newcomer that delays its syncs does not wipe a replica", reusedAddress},
 	{"a forgotten member that lives comes back during its ban", forgottenAlive},
 	{"a tripwire tells a process that has ended from one that hangs", tripwire},

@@ -181,3 +181,17 @@ func claimSlots(r *rig) {
 	r.Expect(r.Forget(r.ctx, heir.target, []admin.NodeID{dead.ID()})).To(Succeed())
 	r.until("one FORGET has reached all", func() bool { return r.peer(witness, dead).ID == "" })
 }
+
+func raiseEpoch(r *rig) {
+	const late = uint64(1_800_000_000_000)
+	primary, witness, newcomer := r.start(impatient), r.start(impatient), r.start(impatient)
+	r.form(twoShards, primary, witness)
+
+	r.Expect(r.SetConfigEpoch(r.ctx, newcomer.target, late)).To(Succeed())
+	r.Expect(r.Meet(r.ctx, newcomer.target, []netip.AddrPort{primary.target.Addr})).To(Succeed())
+	r.until("the epoch has spread", func() bool { return r.report(primary).Cluster.CurrentEpoch == late })
+
+	r.Expect(r.ClaimSlots(r.ctx, primary.target, nil, nil)).To(Succeed())
+	r.until("the next one is known", func() bool { return r.peer(witness, primary).Epoch == late+1 })
+	r.Expect(r.peer(witness, primary).Slots).To(Equal(twoShards[0]))
+}

@@ -187,9 +187,10 @@ func (w *watch) follow(cluster *world.Cluster) {
 		}
 		s.ailing, s.unseen, s.troubled = ailing, unseen, s.troubled || ailing || unseen
 		s.standsIn = s.standsIn && !podIs(m.Pod, corev1.PodReady, corev1.ConditionTrue)
-		// Once it has synced from another primary, it holds nothing of what was doomed.
+		// Once it has synced from another primary, it holds nothing of what was doomed, unless that was passed over too.
 		if s.passedOver && m.Server.LinkUp && m.Server.Synced && m.Server.Primary != s.followed {
-			s.passedOver = false
+			primary := w.WithID(m.Server.Primary)
+			s.passedOver = primary != nil && len(primary.Owned) == 0 && w.standing(primary).passedOver
 		}
 		if !world.SameSlice(s.knows, m.Server.Knows) {
 			s.knows = m.Server.Knows

@@ -87,6 +87,9 @@ func (w *watch) trace(m *world.Member, s *standing) {
 		if w.landing == 0 {
 			marks |= w.told & harm
 		}
+		if w.slippedPastBudget(m) {
+			marks |= Damaged
+		}
 	}
 	if w.told&(Upset|Cramped) != 0 && m.Pod != nil && !s.dismissed {
 		if m.Server != nil && (sidecarDied(m.Pod) || podIs(s.pod, corev1.PodReady, corev1.ConditionTrue) && podIs(m.Pod, corev1.PodReady, corev1.ConditionFalse)) {
@@ -98,6 +101,13 @@ func (w *watch) trace(m *world.Member, s *standing) {
 	}
 	s.pod, s.node, s.running = m.Pod, m.Node, m.Server != nil
 	w.touch(m.Shard, marks)
+}
+
+// slippedPastBudget reports whether a copy that had just turned unready was evicted along with its primary.
+// Kubernetes evicts an unready pod by the budget's last count of healthy ones, which may still include both.
+func (w *watch) slippedPastBudget(m *world.Member) bool {
+	return m.HoldsCopy() && m.Server.Replica && podIs(m.Pod, corev1.PodReady, corev1.ConditionFalse) && w.told&Upset != 0 &&
+		w.Now.Running(m.Server.Primary) != nil && w.Now.Running(m.Server.Primary).Retired()
 }
 
 // traceVanished finds the victims of which nothing is left.

@@ -122,12 +122,12 @@ func (t *Tree) Update(truth *world.Truth) (transfers []Transfer) {
 }
 
 func (f *Family) update() (transfers []Transfer) {
-	still := f.present[:0]
+	still, someEnded := f.present[:0], false
 	for _, life := range f.present {
 		if m := f.Now.Member(life.Name); m != nil && m.Server != nil {
 			still = append(still, life)
 		} else {
-			life.Running = false
+			life.Running, someEnded = false, true
 			f.Replaced++
 		}
 	}
@@ -146,7 +146,7 @@ func (f *Family) update() (transfers []Transfer) {
 		life := f.Admit(m.Name, m.Shard)
 		f.listed = append(f.listed, life)
 		life.HadPod = life.HadPod || m.Pod != nil
-		if m.Server == nil || m.Server == life.Server {
+		if m.Server == nil || m.Server == life.Server && !someEnded {
 			continue
 		}
 		if !life.Running {
@@ -157,7 +157,8 @@ func (f *Family) update() (transfers []Transfer) {
 			before = &world.Server{}
 		}
 		f.FullSyncs += m.Server.FullSyncs - before.FullSyncs
-		if len(m.Server.Slots) > 0 && (m.Server.Epoch != before.Epoch || !m.Server.Slots.Equal(before.Slots)) {
+		// A claim that was overruled holds once its rival has ended.
+		if len(m.Server.Slots) > 0 && (someEnded || m.Server.Epoch != before.Epoch || !m.Server.Slots.Equal(before.Slots)) {
 			transfers = append(transfers, f.claim(life, before)...)
 		}
 	}

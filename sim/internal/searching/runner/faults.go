@@ -18,6 +18,9 @@ import (
 // storeRetry is the longest that the operator leaves a store alone after it has failed.
 const storeRetry = 31 * time.Second
 
+// requestRetry covers a request that is waiting for a lost reply, and the pause before its pass is tried again.
+const requestRetry = 3 * time.Second
+
 // longestCatchUp bounds the wait for a cache that has stopped lagging, which must end within the time to settle.
 const longestCatchUp = 5 * time.Minute
 
@@ -95,6 +98,9 @@ func (r *run) heal(ends func(lastingFault) bool) error {
 		r.stir()
 		if f.Kind == world.StaleCache {
 			r.freshAt = max(r.freshAt, r.world.Now()+min(f.Delay, longestCatchUp))
+		}
+		if f.Kind == world.LostReplies || f.Kind == world.APIErrors {
+			r.retriedAt = r.world.Now() + requestRetry
 		}
 		if slices.Contains(world.StoreFaults, f.Kind) {
 			r.freshAt = max(r.freshAt, r.world.Now()+storeRetry)

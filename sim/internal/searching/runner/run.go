@@ -58,7 +58,9 @@ type run struct {
 	// freshAt is when a cache that has stopped lagging has had the changes that were on their way,
 	// and a store that works again has been found to.
 	freshAt time.Duration
-	stirred bool
+	// retriedAt is when the requests that a fault has failed will have been sent again.
+	retriedAt time.Duration
+	stirred   bool
 	// activeAt is when the operator last wrote, or found that a wait of its own had ended.
 	activeAt time.Duration
 	// awaited is what the step in hand waits for the operator to do. It is nil once it has.

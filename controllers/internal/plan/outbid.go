@@ -1,0 +1,77 @@
+package plan
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
+)
+
+var betweenBids = backoff{first: time.Second, most: time.Minute}
+
+// A replica that was elected out of sight has a later epoch than the primary that goes on serving. Its claim would win
+// whenever it was heard, and the shard would lose all that it had acknowledged since. So that primary is given a later one still.
+// A shard's bid is a timer whose subject is the least epoch that will do.
+
+func bidKey(shard *model.Shard) string { return shardKey("outbid", shard.Index) }
+
+func (f *facts) bid(shard *model.Shard, epoch uint64) v1alpha1.Timer {
+	return v1alpha1.Timer{Key: bidKey(shard), Subject: strconv.FormatUint(epoch, 10), Time: f.stamp()}
+}
+
+// pastAnyEpoch is for a rival of whose epoch nothing is known. The clock is past them all.
+func (f *facts) pastAnyEpoch() uint64 { return uint64(f.Now.UnixMilli()) }
+
+// openBid returns the shard's bid and its epoch, which is 0 unless its primary has yet to reach that.
+func (p *planner) openBid(r *roster) (v1alpha1.Timer, uint64) {
+	bid := p.record(bidKey(r.Shard))
+	// The primary has heard of the epoch that a hand-over's election was held in.
+	if bid.Subject == "" && p.askedToHandOver(r.Shard) && model.First(r.Members, (*model.Member).Silent) != nil {
+		bid = p.bid(r.Shard, r.Primary.Report.Cluster.CurrentEpoch)
+	}
+	epoch, _ := strconv.ParseUint(bid.Subject, 10, 64)
+	if epoch == 0 || r.Primary.Owns() && r.Primary.Line.Epoch >= epoch || r.state == closing && p.Mapped() || p.Now.Sub(bid.Time.Time) > rememberFor {
+		return bid, 0
+	}
+	p.kept = append(p.kept, bid)
+	return bid, epoch
+}
+
+// outbid raises the epochs of primaries that may have a rival, one at a time so that no two take the same.
+func (p *planner) outbid() {
+	if len(p.Cluster.Status.Timers) == 0 {
+		return
+	}
+	for _, r := range p.rosters {
+		bid, epoch := p.openBid(r)
+		switch primary := r.Primary; {
+		case epoch == 0 || !primary.IsUp() || !primary.Owns():
+		case primary.Report.Cluster.CurrentEpoch < epoch:
+			p.bringEpochIn(r, epoch)
+		// It would win back what is rightly changing hands.
+		case p.handingOver(r.Shard) || p.slotsMove(r.Shard) || primary.Repute == model.Failed:
+			p.poll("shard %d: %s is to take a later epoch, once no slot of its is changing hands", r.Index, primary.Name)
+		case p.due(bid, betweenBids):
+			p.act(Step{
+				Action: RaiseEpoch{}, Members: []*model.Member{primary}, attempts: []v1alpha1.Timer{p.another(bid)},
+				Reason: fmt.Sprintf("shard %d: %s takes a later epoch, so that no replica which was elected out of sight can take its slots", r.Index, primary.Name),
+			})
+		}
+	}
+}
+
+// bringEpochIn gives the epoch to a newcomer, from which the others learn it. Valkey lets only a server that has met nobody choose one.
+func (p *planner) bringEpochIn(r *roster, epoch uint64) {
+	if model.First(p.Members, func(m *model.Member) bool { return m.Report.Cluster.CurrentEpoch >= epoch }) != nil {
+		p.decision.Poll = true
+		return
+	}
+	if m := model.First(p.Members, func(m *model.Member) bool { return m.Alone() && m.Line.Epoch == 0 }); m != nil {
+		p.act(Step{
+			Action: RaiseEpoch{To: epoch}, Members: []*model.Member{m},
+			Reason: fmt.Sprintf("%s starts with a late epoch, so that shard %d can outbid a replica which was elected out of sight", m.Name, r.Index),
+		})
+	}
+}

@@ -1,0 +1,28 @@
+package plan
+
+import "testing"
+
+func TestAPrimaryOutbidsARival(t *testing.T) {
+	expectRule(t, "outbid", []row{
+		{"once it has heard of the epoch", "3x2; timer outbid/0 20 0 1s", "RaiseEpoch: shard 0: 0a takes a later epoch"},
+		{"until it has one as late", "3x2; 0a epoch=20; timer outbid/0 20 0 1s", "nothing []"},
+		{"with time between attempts", "3x2; timer outbid/0 20 1 100ms", "nothing [keeps outbid/0]"},
+		{"not for ever", "3x2; timer outbid/0 20 0 200h", "nothing []"},
+		{"not while it does not answer", "3x2; 0a hidden; timer outbid/0 20 0 1s", "nothing [keeps outbid/0]"},
+		{"nor while nobody knows who has its slots", "2x1; 0a owns=; timer outbid/0 20 0 1s", "nothing [keeps outbid/0]"},
+		{"nor while its peers find it failed", "3x2; 0a failed; timer outbid/0 20 0 1s", "polls: shard 0: 0a is to take"},
+		{"nor in a hand-over", "3x2; 0a writes-paused; timer outbid/0 20 0 1s", "polls: shard 0: 0a is to take"},
+		{"nor while its slots move", "3x2; 0a sends=1a:0-9; timer outbid/0 20 0 1s", "polls: shard 0: 0a is to take"},
+		{"a shard that is gone needs none", "2x1; shards 2; 2a keys=0; timer outbid/2 20 0 1s", "nothing []"},
+
+		{"a newcomer brings a later epoch in", "3x2; 1c fresh alone epoch=0; timer outbid/0 99 0 1s", "RaiseEpoch: 1c starts with a late epoch"},
+		{"not one that has met others", "3x2; 1c fresh epoch=0; timer outbid/0 99 0 1s", "nothing [keeps outbid/0]"},
+		{"or has an epoch", "3x2; 1c fresh alone; timer outbid/0 99 0 1s", "nothing [keeps outbid/0]"},
+		{"and one is enough", "3x2; 1c fresh alone epoch=0; 2a current-epoch=99; timer outbid/0 99 0 1s", "nothing [keeps outbid/0]"},
+
+		{"a replica that falls silent in a hand-over may have won it", "3x2; 0b hung; timer hand-over/0 0a 1 1s", "polls: shard 0: 0a is to take...keeps outbid/0"},
+		{"one that answers has not", "3x2; timer hand-over/0 0a 1 1s", "nothing [keeps hand-over/0]"},
+		{"nor has one that was not asked", "3x2; 0b hung; timer hand-over/1 1a 1 1s", "nothing [keeps hand-over/1]"},
+		{"a hand-over does not lower a bid", "3x2; 0b hung; timer hand-over/0 0a 1 1s; timer outbid/0 99 0 1s", "nothing"},
+	})
+}
