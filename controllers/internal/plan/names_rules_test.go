@@ -8,9 +8,9 @@ func TestANameGetsTimeToResolve(t *testing.T) {
 		{"for two seconds", "3x2; named; 0c fresh; after 2s", "Attach"},
 		{"not in a shard that lacks a copy", "3x2; named; 0b dead; 0c fresh", "Attach"},
 		{"or whose primary is going", "3x2; named; 0a ousted; 0c fresh", "Attach"},
-		{"one with no name waits for a silent member that has one", "3x2; 0c fresh; 1b has-hostname hidden", "waits: 0c has no hostname"},
-		{"and for one that still redirects by name", "3x2; 0c fresh; 1b has-hostname set=cluster-preferred-endpoint-type:hostname", "waits: 0c has no hostname"},
-		{"not for one that has stopped", "3x2; 0c fresh; 1b has-hostname", "Attach"},
+		{"one with no name waits for a silent member that has one", "3x2; 0c fresh; 1b by-name hidden", "waits: 0c has no hostname"},
+		{"and for one that still redirects by name", "3x2; 0c fresh; 1b by-name set=cluster-preferred-endpoint-type:hostname", "waits: 0c has no hostname"},
+		{"not for one that has stopped", "3x2; 0c fresh; 1b by-name", "Attach"},
 		{"nor for a silent one that has none", "3x2; 0c fresh; 1b hidden", "Attach"},
 		{"one with a name need not", "3x2; named; 0c fresh; 1b hidden; after 2s", "Attach"},
 	})

@@ -17,12 +17,12 @@ func TestAPrimaryOutbidsARival(t *testing.T) {
 
 		{"a newcomer brings a later epoch in", "3x2; 1c fresh alone epoch=0; timer outbid/0 99 0 1s", "RaiseEpoch: 1c starts with a late epoch"},
 		{"not one that has met others", "3x2; 1c fresh epoch=0; timer outbid/0 99 0 1s", "nothing [keeps outbid/0]"},
-		{"or has an epoch", "3x2; 1c fresh alone; timer outbid/0 99 0 1s", "nothing [keeps outbid/0]"},
+		{"or has an epoch", "3x2; 1c fresh alone epoch=5; timer outbid/0 99 0 1s", "nothing [keeps outbid/0]"},
 		{"and one is enough", "3x2; 1c fresh alone epoch=0; 2a current-epoch=99; timer outbid/0 99 0 1s", "nothing [keeps outbid/0]"},
 
 		{"a replica that falls silent in a hand-over may have won it", "3x2; 0b hung; timer hand-over/0 0a 1 1s", "polls: shard 0: 0a is to take...keeps outbid/0"},
 		{"one that answers has not", "3x2; timer hand-over/0 0a 1 1s", "nothing [keeps hand-over/0]"},
-		{"nor has one that was not asked", "3x2; 0b hung; timer hand-over/1 1a 1 1s", "nothing [keeps hand-over/1]"},
+		{"nor has one that was not asked", "3x2; 0b hung; timer hand-over/1 1a 1 1s", "nothing [keeps full-sync/0, keeps hand-over/1]"},
 		{"a hand-over does not lower a bid", "3x2; 0b hung; timer hand-over/0 0a 1 1s; timer outbid/0 99 0 1s", "nothing"},
 	})
 }

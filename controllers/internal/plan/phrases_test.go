@@ -225,6 +225,8 @@ func (x *situation) describe(m *model.Member, word string) {
 		m.Line.Addr = netip.MustParseAddrPort("10.96.0.2:7000")
 	case "has-hostname":
 		m.Line.Hostname = m.Name
+	case "by-name":
+		m.Node.Spec.Networking = &v1alpha1.Networking{PreferredEndpointType: v1alpha1.EndpointHostname}
 	case "old-acl":
 		m.Report.ACL.Revision = "old"
 	case "freeing":

@@ -67,9 +67,10 @@ func (f *facts) goesBefore(a, b *model.Member) int {
 func (f *facts) spare(r *roster) *model.Member {
 	next := f.nextToGo(r.present)
 	candidates := model.Where(r.present, func(m *model.Member) bool { return m == next || !m.Leads() })
-	// The successor of a displaced member is built from what has worked, and stays though that is outdated.
+	// The successor of a displaced member is built from what has worked, and stays though that is outdated. So does any like it.
+	newest := r.present[len(r.present)-1]
 	needless := func(m *model.Member) bool {
-		succeeds := (m == r.present[len(r.present)-1] || f.Proven.Built(m)) && f.causeOf(m) == outdated && f.causeOf(next) == displaced
+		succeeds := f.causeOf(m) == outdated && f.causeOf(newest) == outdated && f.causeOf(next) == displaced
 		return m.Copy.Empty() && !m.Leads() && f.causeOf(m) != surplus && !succeeds
 	}
 	if m := model.First(candidates, needless); m != nil {
@@ -101,7 +102,7 @@ func (f *facts) coversZone(r *roster, m *model.Member) bool {
 // If not, it is no reason to keep the member.
 func (f *facts) zoneCounts(r *roster, m *model.Member) bool {
 	open := func(zone string) bool {
-		return zone == m.Place() || model.First(r.present, func(other *model.Member) bool { return other.Place() == zone }) == nil
+		return zone == m.Place() || model.First(r.present, func(other *model.Member) bool { return other.Place() == zone && f.causeOf(other) != displaced }) == nil
 	}
 	offers := func(blueprint *model.Blueprint) bool {
 		return blueprint != nil && slices.ContainsFunc(blueprint.Zones, open)
@@ -132,7 +133,7 @@ func (p *planner) shed(why cause) {
 		case why == surplus && !m.Copy.Empty() && p.Cluster.Spec.Paused && p.rollPending(r):
 		// Before the first slot is assigned, nobody follows a leader, and no successor could sync.
 		case m.Copy.Empty() && (!m.Leads() || !p.Seeded && len(p.Owners) == 0) && !p.handingOver(r.Shard):
-			retired.add(m, m.Name+" is withdrawn: "+p.whyGo(m))
+			retired.add(m, m.Name+" is withdrawn: "+p.whyGo(m), p.fruitless(r, m)...)
 		case othersSynced < p.Size() || p.coversZone(r, m) || !r.Primary.IsUp() || !r.Primary.Present() || !m.Leads() && !p.dispensable(m):
 			p.wait("shard %d: %s stays until its successor is synced", r.Index, m.Name)
 		case m.Leads() && (why != outdated || p.roomToRoll(m)):
@@ -146,6 +147,16 @@ func (p *planner) shed(why cause) {
 	}
 	p.proposeRelay(&relay)
 	p.propose(&retired, Retire{})
+}
+
+// fruitless counts a successor as a failed start if it is withdrawn while a member still has to move, since another is added at once.
+func (f *facts) fruitless(r *roster, m *model.Member) []v1alpha1.Timer {
+	if m != r.present[len(r.present)-1] || f.hasToMove(m) || model.First(r.present, f.hasToMove) == nil {
+		return nil
+	}
+	failure := f.failedStart(m)
+	failure.Error = f.whyGo(m)
+	return []v1alpha1.Timer{failure}
 }
 
 // rollPending reports whether a pause caught the shard in the middle of a roll. Its successor

@@ -206,6 +206,8 @@ func (p *planner) stopMover() {
 	}
 	if tried := p.resume(p.rule, ""); p.due(tried, betweenMovers) {
 		p.act(Step{Action: StopMover{grace}, attempts: []v1alpha1.Timer{p.another(tried)}, Reason: "the mover is no longer needed"})
+	} else if mover.Secret != nil {
+		p.wait("the mover is no longer needed, and its Secret has yet to be deleted")
 	}
 }
 

@@ -57,6 +57,8 @@ type watch struct {
 	refused refusal
 	// given has what the operator has set on each running member, by the UID of its record.
 	given map[types.UID]admin.LiveSettings
+	// undoable are the builds that it had earlier in a roll-out which a paused cluster keeps from ending. An undo needs no wave.
+	undoable []build
 	// builds and placement save working out the same again at every step.
 	builds    map[*v1alpha1.ValkeyNode]build
 	placement placement

@@ -68,12 +68,22 @@ func (c *Checker) Settled() {
 	c.judged(Settles)
 	clear(c.silenced)
 	c.edits = 0
+	roundOpen := slices.ContainsFunc(c.clusters, func(w *watch) bool { return !w.Now.Deleted() && w.Now.Object.Spec.Paused })
 	for _, w := range c.clusters {
+		if w.undoable = append(w.undoable, w.passage.had...); !roundOpen {
+			w.undoable = nil
+		}
 		w.episode = newEpisode(0)
 		for i := range w.members {
 			s := &w.members[i]
 			s.troubled, s.sent, s.stoodIn = s.ailing || s.unseen, nil, false
 			s.passedOver = s.passedOver && s.troubled
+		}
+		// What a fault that is still in force has set going may land just after it has healed.
+		for _, life := range w.Lives {
+			if life.Running && w.standing(life).ailing {
+				w.touch(life.Shard, Damaged)
+			}
 		}
 		if w.Now != nil {
 			w.widen(w.Now)

@@ -23,6 +23,11 @@ func (w *watch) checkFailover(m moment) {
 	if m.Mode == admin.Coordinated {
 		w.checkOverlap(m, replica)
 		w.checkTurn(m, replica)
+		for _, sibling := range m.late.Where(func(o *world.Member) bool { return o.Shard == replica.Shard && o.Server != nil && o.Server.Replica }) {
+			if s := w.standingOf(sibling); s.ailing && sibling.Name != replica.Name {
+				s.passOver(sibling.Server)
+			}
+		}
 		return
 	}
 	c := w.checker

@@ -254,7 +254,7 @@ func (c *Checker) ahead(of stage) *watch {
 // checkStart judges the first member of a build that the cluster has not had.
 func (w *watch) checkStart(node *v1alpha1.ValkeyNode) {
 	c, p, start := w.checker, &w.passage, w.buildOf(node)
-	if !p.unstaged && c.binds(WavesInOrder, !p.stuck) && !slices.Contains(p.cleared, start) {
+	if !p.unstaged && c.binds(WavesInOrder, !p.stuck && !slices.Contains(w.undoable, start)) && !slices.Contains(p.cleared, start) {
 		c.fail(WavesInOrder, "%s starts an update of cluster %s, though an earlier wave has not finished and soaked", node.Name, w.Key.Name)
 	}
 	// Live settings need no window, and a member that is added for another reason may be the first to have them.

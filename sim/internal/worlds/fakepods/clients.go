@@ -44,9 +44,10 @@ type clients struct {
 	seedTurn   int
 	entrance   entrance
 
-	batches []*batch
-	stalls  []world.Stall
-	evicted int64
+	batches   []*batch
+	lastDeath death
+	stalls    []world.Stall
+	evicted   int64
 }
 
 // writer writes to one slot, and waits for each write before it sends the next.

@@ -2,6 +2,7 @@ package fakepods
 
 import (
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -57,6 +58,12 @@ func (c *clients) owners() (owners []owner) {
 	return owners
 }
 
+// death is the end of a server that had the last copy of writes in some slots.
+type death struct {
+	at    time.Time
+	slots admin.Slots
+}
+
 // countLosses reports the acknowledged writes that went with what p has just dropped.
 func (f *Fleet) countLosses(p *process, kind world.NoticeKind) {
 	c := f.clientsOf(p.cluster)
@@ -85,6 +92,9 @@ func (f *Fleet) countLosses(p *process, kind world.NoticeKind) {
 		}
 		notice.Writes, notice.Slots = notice.Writes+b.Keys(missing), notice.Slots.Union(missing)
 		b.kept = b.kept.Without(missing)
+	}
+	if notice.Writes > 0 && kind == world.Perished {
+		c.lastDeath = death{f.now, notice.Slots}
 	}
 	if notice.Writes > 0 {
 		f.notice(p, notice)

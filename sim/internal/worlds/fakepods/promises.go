@@ -3,6 +3,7 @@ package fakepods
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -12,6 +13,9 @@ import (
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
 	"github.com/valkeyoperator/valkey-operator/valkeyfake"
 )
+
+// unnoticed is for how long a pass that began before a server died may go on.
+const unnoticed = 2 * time.Second
 
 // promise is what a backup or a refill that is under way will have to show once the operator calls it complete.
 type promise struct {
@@ -67,7 +71,12 @@ func (f *Fleet) hearRestore(cluster *v1alpha1.ValkeyCluster) {
 		for _, p := range f.clientsOf(key).servers() {
 			held.Add(p.node.Contents())
 		}
-		f.report(world.Restored, made, held.Lacks(f.storedAt(made.path).Within(made.slots)))
+		// What has just died with its server was brought back, and is a new loss.
+		slots := made.slots
+		if last := f.clientsOf(key).lastDeath; f.now.Sub(last.at) < unnoticed {
+			slots = slots.Without(last.slots)
+		}
+		f.report(world.Restored, made, held.Lacks(f.storedAt(made.path).Within(slots)))
 	}
 }
 
