@@ -55,11 +55,3 @@ func (m *Member) Peak(age time.Duration) int64 {
 func (m *Member) Overflows(age time.Duration) bool {
 	return m.Budget.Limit > 0 && m.Peak(age) > m.Budget.Ceiling()
 }
-
-// NearsLimit reports whether the member has a fork that may have to be stopped within a few seconds.
-func (m *Member) NearsLimit() bool {
-	const soon = 3 * time.Second
-	fork := m.Report.Fork
-	coming := 2 * m.Report.InputRate * int64(soon/time.Second)
-	return (fork.Snapshot || fork.Export) && m.Budget.Limit > 0 && m.Peak(max(fork.Age, fork.CopiedAge))+coming > m.Budget.Ceiling()
-}

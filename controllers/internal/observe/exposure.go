@@ -67,7 +67,7 @@ func (o *Observer) tryPorts(ctx context.Context, s *model.Snapshot) {
 	failing := func(m *model.Member) bool {
 		return (!m.Present() || m.Health == model.Lost) && model.First(m.Shard.Members, func(r *model.Member) bool { return r.Copy.Promotable() }) != nil
 	}
-	if len(due) == 0 || model.First(s.Owners, failing) != nil || model.First(s.Members, (*model.Member).NearsLimit) != nil {
+	if len(due) == 0 || model.First(s.Owners, failing) != nil || model.First(s.Members, forksWithLittleRoom) != nil {
 		return
 	}
 	proofs := make([]model.Proof, len(due))

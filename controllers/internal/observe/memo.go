@@ -18,9 +18,9 @@ import (
 type Memo struct {
 	// Tripwires must be removed before the memo is dropped.
 	Tripwires Tripwires
-	// Vigilant is that of the last decision.
-	Vigilant    bool
-	interrupter interrupter
+	// Vigilant is that of the last decision, and cramped whether its look found a member with little room.
+	Vigilant, cramped bool
+	interrupter       interrupter
 
 	dossiers dossiers
 	hung     hung

@@ -120,6 +120,7 @@ func (o *Observer) look(ctx context.Context, objects *Objects, wish *model.Wish,
 		return nil, err
 	}
 	s.Now, memo.hung = o.Now(), survey.stillHung()
+	memo.cramped = model.First(s.Members, littleRoom) != nil
 	finished := o.Uptime()
 	if err := survey.judgeAll(ctx, hosts); err != nil {
 		return nil, err

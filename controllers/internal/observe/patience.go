@@ -65,3 +65,18 @@ func (v *survey) stillHung() hung {
 	}
 	return next
 }
+
+// pressed is true of an operator's first look too, which cannot know what the one before it was watching.
+func (m *Memo) pressed() bool { return m.Vigilant && m.cramped || m.vigil.at.IsZero() }
+
+// littleRoom reports whether a fork of the member, running or not, would have to be stopped within a few seconds.
+func littleRoom(m *model.Member) bool {
+	const seconds = 3
+	// What is written is held once more by the fork, and once in a queue.
+	fork, coming := m.Report.Fork, 2*m.Report.InputRate*seconds
+	return m.Budget.Limit > 0 && m.Peak(max(fork.Age, fork.CopiedAge))+coming > m.Budget.Ceiling()
+}
+
+func forksWithLittleRoom(m *model.Member) bool {
+	return (m.Report.Fork.Snapshot || m.Report.Fork.Export) && littleRoom(m)
+}

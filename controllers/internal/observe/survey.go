@@ -31,12 +31,12 @@ type survey struct {
 	// hurried is true of a glance at a cluster with a dead primary. Others may have died with it,
 	// and the cache may not know yet.
 	hurried bool
-	// pressed is true while a fork is being watched.
+	// pressed is true if a fork may have to be stopped at once.
 	pressed bool
 }
 
 func newSurvey(o *Observer, s *model.Snapshot, memo *Memo) *survey {
-	v := &survey{Observer: o, s: s, hung: memo.hung, pressed: memo.Vigilant, brief: o.Brief(s.Cluster), began: o.Now(), errs: make([]error, len(s.Members))}
+	v := &survey{Observer: o, s: s, hung: memo.hung, pressed: memo.pressed(), brief: o.Brief(s.Cluster), began: o.Now(), errs: make([]error, len(s.Members))}
 	for i, m := range s.Members {
 		if !v.dialable() || !m.Addr.IsValid() {
 			v.errs[i] = errNotAsked

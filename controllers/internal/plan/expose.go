@@ -96,11 +96,12 @@ func (p *planner) portLeads(m *model.Member) bool {
 		return false
 	}
 	patience := proxiesFollow
-	if proof == model.LeadsInside {
+	switch {
+	case proof == model.LeadsInside:
 		patience = balancerUnseen
-	} else if e.LedThereBefore(p.Cluster, m) {
+	case e.LedThereBefore(p.Cluster, m):
 		patience = oldRoutesPass
-	} else if e.Front.Outside {
+	case e.Front.Outside:
 		patience = balancerFollows
 	}
 	switch {

@@ -27,8 +27,9 @@ func (f *facts) pastAnyEpoch() uint64 { return uint64(f.Now.UnixMilli()) }
 // openBid returns the shard's bid and its epoch, which is 0 unless its primary has yet to reach that.
 func (p *planner) openBid(r *roster) (v1alpha1.Timer, uint64) {
 	bid := p.record(bidKey(r.Shard))
+	unheard := func(m *model.Member) bool { return m.Present() && m.Silent() }
 	// The primary has heard of the epoch that a hand-over's election was held in.
-	if bid.Subject == "" && p.askedToHandOver(r.Shard) && model.First(r.Members, (*model.Member).Silent) != nil {
+	if bid.Subject == "" && p.askedToHandOver(r.Shard) && model.First(r.Members, unheard) != nil {
 		bid = p.bid(r.Shard, r.Primary.Report.Cluster.CurrentEpoch)
 	}
 	epoch, _ := strconv.ParseUint(bid.Subject, 10, 64)

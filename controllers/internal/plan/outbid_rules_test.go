@@ -22,6 +22,7 @@ func TestAPrimaryOutbidsARival(t *testing.T) {
 
 		{"a replica that falls silent in a hand-over may have won it", "3x2; 0b hung; timer hand-over/0 0a 1 1s", "polls: shard 0: 0a is to take...keeps outbid/0"},
 		{"one that answers has not", "3x2; timer hand-over/0 0a 1 1s", "nothing [keeps hand-over/0]"},
+		{"nor has one that is on its way out", "3x2; 0c leaving hung; timer hand-over/0 0a 1 1s", "nothing [keeps hand-over/0]"},
 		{"nor has one that was not asked", "3x2; 0b hung; timer hand-over/1 1a 1 1s", "nothing [keeps full-sync/0, keeps hand-over/1]"},
 		{"a hand-over does not lower a bid", "3x2; 0b hung; timer hand-over/0 0a 1 1s; timer outbid/0 99 0 1s", "nothing"},
 	})
