@@ -18,7 +18,7 @@ import (
 type Memo struct {
 	// Tripwires must be removed before the memo is dropped.
 	Tripwires Tripwires
-	// Vigilant is that of the last decision, and cramped whether its look found a member with little room.
+	// Vigilant is that of the decision on the last glance, and cramped whether the last look found a member with little room.
 	Vigilant, cramped bool
 	interrupter       interrupter
 

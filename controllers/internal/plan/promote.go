@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 )
@@ -63,8 +64,13 @@ func (p *planner) promoteReplicas() {
 			why = p.witnessed(primary).String()
 		}
 		promotions = append(promotions, promotion)
+		attempts := []v1alpha1.Timer{p.another(tried)}
+		// Slots may have moved between primaries that are out of sight, under epochs that nobody here has heard of.
+		if promotion.Fence != nil && model.Count(p.Members, lostPrimary) > 1 {
+			attempts = append(attempts, p.bid(primary.Shard, p.pastAnyEpoch()))
+		}
 		b.add(promotion.Replica, fmt.Sprintf("shard %d: %s replaces primary %s %s: %s",
-			primary.Shard.Index, promotion.Replica.Name, primary.Name, how, why), p.another(tried))
+			primary.Shard.Index, promotion.Replica.Name, primary.Name, how, why), attempts...)
 	}
 	if len(promotions) > 0 {
 		step := b.step(Promote{promotions})
@@ -72,6 +78,8 @@ func (p *planner) promoteReplicas() {
 		p.act(step)
 	}
 }
+
+func lostPrimary(m *model.Member) bool { return m.Health == model.Lost && !m.Line.Replica }
 
 // awaitService notes a primary that answers the operator, but refuses clients or is shunned by its peers.
 func (p *planner) awaitService(primary *model.Member) {

@@ -78,7 +78,8 @@ func (k *keeper) recordedNode(m *model.Member) *v1alpha1.ValkeyNode {
 	if m.Pod != nil {
 		notes.set(v1alpha1.AnnotationPodUID, string(m.Pod.UID))
 	}
-	if k.Exposure != nil {
+	// The note is what has later passes look, so it stays on a member that may still announce its port.
+	if k.Exposure != nil && (k.Exposure.Port(m) != 0 || m.IsUp() && !model.ThroughService(&m.Line)) {
 		notes.set(v1alpha1.AnnotationPort, k.Exposure.PortNote(m))
 	}
 	if m.IsUp() {
