@@ -5,9 +5,8 @@ steps:
   - {operatorPartition: primary of shard 0, for: 1m}
   - delete: {kind: Service, name: demo-ports}
   - patch: {spec: {networking: {expose: null}}}
-  - wait: 1m
-  - wait: settled
-  - wait: 10s
+  - wait: 59s
+  - wait: {action: Tune, within: 20s}
 ---
 apiVersion: valkey.gomomento.com/v1alpha1
 kind: ValkeyImage
