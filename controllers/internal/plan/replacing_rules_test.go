@@ -106,3 +106,11 @@ func TestSpreadZones(t *testing.T) {
 		{"not before the Secrets are there", "3x2; 0b zone=zone-a; no-secrets", "waits"},
 	})
 }
+
+func TestAnOutdatedSuccessorOfADisplacedMember(t *testing.T) {
+	expectRule(t, "drain-node+roll", []row{
+		{"stays", "3x2; new-image; 0b cordoned; 0c syncing", "waits: shard 0: 0b stays until its successor is synced"},
+		{"wherever it is, if the member holds nothing", "3x2; new-image; 0b syncing cordoned; 0c syncing zone=zone-a", "Retire: 0b is withdrawn"},
+		{"counts as a failed start if it is of no use", "3x2; new-image; 0b cordoned; 0c syncing zone=zone-a; zones zone-a zone-b", "Retire: 0c is withdrawn...counts start/0"},
+	})
+}
