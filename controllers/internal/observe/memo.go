@@ -20,7 +20,9 @@ type Memo struct {
 	Tripwires Tripwires
 	// Vigilant is that of the decision on the last glance, and cramped whether the last look found a member with little room.
 	Vigilant, cramped bool
-	interrupter       interrupter
+	// dangling is true if the last look found a meeting under way, and a member down. Its address may go to another cluster.
+	dangling    bool
+	interrupter interrupter
 
 	dossiers dossiers
 	hung     hung

@@ -127,6 +127,7 @@ func (o *Observer) look(ctx context.Context, objects *Objects, wish *model.Wish,
 	}
 	s.Watch = memo.vigil.looked(s.Now, began, finished)
 	s.Topology = model.NewTopology(s.Members)
+	memo.dangling = len(s.Handshakes) > 0 && model.First(s.Members, func(m *model.Member) bool { return m.Started() && !m.IsUp() }) != nil
 	stage(s)
 	s.Intent = model.NewIntent(s)
 	survey.keepWatch(ctx, memo)

@@ -35,7 +35,7 @@ func (v *survey) patience(m *model.Member) time.Duration {
 		return lastWord
 	case m.Bystander:
 		return bystanderWait
-	// A fork that may have to be stopped cannot wait for one that is unlikely to answer.
+	// A fork or a meeting that may have to be stopped cannot wait for one that is unlikely to answer.
 	case v.pressed && (silent || m.ID == ""):
 		return shortWait
 	case m.Stage == model.Leaving, silent && v.began.Sub(since).Abs() < fullWaitEvery, !silent && v.hurried:
@@ -67,7 +67,7 @@ func (v *survey) stillHung() hung {
 }
 
 // pressed is true of an operator's first look too, which cannot know what the one before it was watching.
-func (m *Memo) pressed() bool { return m.Vigilant && m.cramped || m.vigil.at.IsZero() }
+func (m *Memo) pressed() bool { return m.Vigilant && m.cramped || m.dangling || m.vigil.at.IsZero() }
 
 // littleRoom reports whether a fork of the member, running or not, would have to be stopped within a few seconds.
 func littleRoom(m *model.Member) bool {

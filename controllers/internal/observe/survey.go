@@ -31,7 +31,7 @@ type survey struct {
 	// hurried is true of a glance at a cluster with a dead primary. Others may have died with it,
 	// and the cache may not know yet.
 	hurried bool
-	// pressed is true if a fork may have to be stopped at once.
+	// pressed is true if a fork or a meeting may have to be stopped at once.
 	pressed bool
 }
 
