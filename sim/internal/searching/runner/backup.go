@@ -42,9 +42,9 @@ func (r *run) restoreObjects(c *cluster) error {
 		} else if err != nil {
 			// A backup tool goes on with the rest.
 			refusal = func() error { return r.edited(kube.KindOf(saved), err) }
-			continue
+		} else {
+			restored++
 		}
-		restored++
 		// The server that it stands for is gone, and its data with it.
 		if kube.KindOf(saved) == kube.Pod {
 			r.excuse(c, invariant.Damaged, nil)
