@@ -8,7 +8,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -67,7 +66,7 @@ func (r *storeReconciler) applyKeep(ctx context.Context, key types.NamespacedNam
 		r.emit(ctx, &r.events, cluster, status.Notice{Reason: keepFailed, Message: "old backups were not deleted: " + firstCause(err), Warning: true})
 	}
 	// The store is not at fault, so the work queue's quicker retries will do.
-	if _, fromKubernetes := errors.AsType[*apierrors.StatusError](err); fromKubernetes {
+	if fromKubernetes(err) {
 		return 0, err
 	}
 	return keepRetry, nil

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -122,17 +121,23 @@ func (r *storeReconciler) probe(ctx context.Context, key types.NamespacedName) (
 		err = opened.Probe(probing, shelf.InBucket(store, ""))
 	}
 	// Neither the API server's trouble nor the operator's end says anything of the store.
-	if _, fromKubernetes := errors.AsType[*apierrors.StatusError](err); fromKubernetes || ctx.Err() != nil {
+	if fromKubernetes(err) || ctx.Err() != nil {
 		return 0, err
 	}
 	after, reason, message := *store, "", ""
 	if again = probeWorking; err != nil {
 		again, reason, message = probeBroken, storeReason(err), probeName.ReplaceAllString(err.Error(), "")
 	}
-	if after.Status = status.OfStore(store, reason, message, r.Clock.Now()); equality.Semantic.DeepEqual(store.Status, after.Status) {
+	if after.Status = status.OfStore(store, reason, message, r.Clock.Now()); sameStatus(&store.Status, &after.Status) {
 		return again, nil
 	}
 	return again, r.Kube.PatchStatus(ctx, store, &after)
+}
+
+// fromKubernetes tells a failure of the API server from one of the store.
+func fromKubernetes(err error) bool {
+	_, is := errors.AsType[*apierrors.StatusError](err)
+	return is
 }
 
 // probeName matches what differs between two probes that fail alike, and would cause a write each time.

@@ -161,8 +161,8 @@ func foundsUnready(s *Snapshot, m *Member) bool {
 
 // LeadsTo reports whether Kubernetes has been told that the port leads to the member alone.
 func (e *Exposure) LeadsTo(cluster *v1alpha1.ValkeyCluster, port uint16, m *Member) bool {
-	slice := e.Slices[render.SliceName(cluster.Name, port)]
-	return Destination(slice) != "" && parseIP(Destination(slice)) == m.Addr.Addr()
+	to := Destination(e.Slices[render.SliceName(cluster.Name, port)])
+	return to != "" && parseIP(to) == m.Addr.Addr()
 }
 
 // LedThereBefore reports whether the member's port had an earlier route to its address, as when its pod got that of one

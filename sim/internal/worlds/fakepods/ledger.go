@@ -93,12 +93,13 @@ func (f *Fleet) countLosses(p *process, kind world.NoticeKind) {
 		notice.Writes, notice.Slots = notice.Writes+b.Keys(missing), notice.Slots.Union(missing)
 		b.kept = b.kept.Without(missing)
 	}
-	if notice.Writes > 0 && kind == world.Perished {
+	if notice.Writes <= 0 {
+		return
+	}
+	if kind == world.Perished {
 		c.lastDeath = death{f.now, notice.Slots}
 	}
-	if notice.Writes > 0 {
-		f.notice(p, notice)
-	}
+	f.notice(p, notice)
 }
 
 func (f *Fleet) countEvictions(p *process, keys int64) {

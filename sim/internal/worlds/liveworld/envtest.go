@@ -117,7 +117,6 @@ func (f *fakeFleet) OpenStore(config vault.S3) (controllers.Store, error) {
 
 // locked holds the fleet's lock for each read.
 func (f *fakeFleet) locked() tap.Hooks {
-
 	return tap.Hooks{Ask: func() error { f.lock(); return nil }, Hear: func(error) { f.mu.Unlock() }}
 }
 
