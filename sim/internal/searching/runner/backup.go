@@ -36,13 +36,13 @@ func (r *run) restoreObjects(c *cluster) error {
 	restored := 0
 	var refusal func() error
 	for _, saved := range c.saved {
-		err := r.world.Create(r.ctx, restoredCopy(saved))
-		if apierrors.IsAlreadyExists(err) {
+		switch err := r.world.Create(r.ctx, restoredCopy(saved)); {
+		case apierrors.IsAlreadyExists(err):
 			continue
-		} else if err != nil {
+		case err != nil:
 			// A backup tool goes on with the rest.
 			refusal = func() error { return r.edited(kube.KindOf(saved), err) }
-		} else {
+		default:
 			restored++
 		}
 		// The server that it stands for is gone, and its data with it.
