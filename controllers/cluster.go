@@ -62,7 +62,7 @@ func (r *clusterReconciler) Reconcile(ctx context.Context, request reconcile.Req
 	if !r.watches(request.Namespace) {
 		return reconcile.Result{}, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, passTimeout)
+	ctx, cancel := r.WithTimeout(ctx, passTimeout)
 	defer cancel()
 	key := request.NamespacedName
 	stored, known := r.memos.Load(key)

@@ -159,7 +159,7 @@ func (r *clusterReconciler) writeStatus(ctx context.Context, look *observe.Look,
 	after.Status = status.Of(look.Snapshot, decision, problem)
 	after.Status.Survey = r.observer.Answer(ctx, look.Snapshot)
 	r.metrics.Observed(client.ObjectKeyFromObject(before), look.Snapshot, &after.Status)
-	if reflect.DeepEqual(&before.Status, &after.Status) {
+	if before.Status.Message == after.Status.Message && reflect.DeepEqual(&before.Status, &after.Status) {
 		return nil
 	}
 	if err := r.Kube.PatchStatus(ctx, before, &after); err != nil {

@@ -3,6 +3,7 @@ package controllers
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"fmt"
 	"io"
@@ -43,6 +44,8 @@ type Ports struct {
 	Uptime func() time.Duration
 	// Sleep returns once so much time has passed on Clock. An action uses it to wait a few milliseconds for Valkey.
 	Sleep func(time.Duration)
+	// WithTimeout bounds a pass. It defaults to that of package context, which goes by the wall clock.
+	WithTimeout func(context.Context, time.Duration) (context.Context, context.CancelFunc)
 	// Random is the source of passwords.
 	Random io.Reader
 	// FanOut calls do(0) to do(n-1), in any order or at once, and returns when all have.
@@ -101,6 +104,9 @@ func (p Ports) withDefaults() Ports {
 	}
 	if clock := p.Clock; p.Sleep == nil {
 		p.Sleep = func(d time.Duration) { time.Sleep(clock.Wall(d)) }
+	}
+	if p.WithTimeout == nil {
+		p.WithTimeout = context.WithTimeout
 	}
 	if p.Memory == nil {
 		p.Memory, _ = p.Valkey.(admin.MemoryAdmin)

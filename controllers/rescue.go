@@ -64,7 +64,7 @@ func (r *clusterReconciler) withoutLease(ctx context.Context, request reconcile.
 
 // onlyRescue is a pass that leaves the API server alone. It reports whether it has promoted a replica.
 func (r *clusterReconciler) onlyRescue(ctx context.Context, key types.NamespacedName) bool {
-	ctx, cancel := context.WithTimeout(ctx, passTimeout)
+	ctx, cancel := r.WithTimeout(ctx, passTimeout)
 	defer cancel()
 	stored, known := r.memos.Load(key)
 	cluster, _ := kube.Find[*v1alpha1.ValkeyCluster](ctx, r.Kube.Cached(), key)

@@ -12,10 +12,14 @@ func Names(members []*Member) []string {
 // Where returns the members for which keep is true.
 func Where(members []*Member, keep func(*Member) bool) []*Member {
 	var kept []*Member
-	for _, m := range members {
-		if keep(m) {
-			kept = append(kept, m)
+	for i, m := range members {
+		if !keep(m) {
+			continue
 		}
+		if kept == nil {
+			kept = make([]*Member, 0, len(members)-i)
+		}
+		kept = append(kept, m)
 	}
 	return kept
 }

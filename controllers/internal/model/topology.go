@@ -12,13 +12,14 @@ import (
 // what each member's place in the cluster is: Shard, Line, Slots, Repute and Copy.
 func NewTopology(members []*Member) Topology {
 	var t Topology
-	for _, m := range members {
+	first := 0
+	for i, m := range members {
 		index := int(m.Node.Spec.ShardIndex)
 		if n := len(t.Shards); n == 0 || t.Shards[n-1].Index != index {
-			t.Shards = append(t.Shards, &Shard{Index: index})
+			t.Shards, first = append(t.Shards, &Shard{Index: index}), i
 		}
 		m.Shard = t.Shards[len(t.Shards)-1]
-		m.Shard.Members = append(m.Shard.Members, m)
+		m.Shard.Members = slices.Clip(members[first : i+1])
 	}
 	views := distinctViews(members)
 	for _, m := range members {
@@ -26,7 +27,7 @@ func NewTopology(members []*Member) Topology {
 			m.Line = *m.View.Find(m.ID)
 		}
 	}
-	claimants := slices.Concat(members, t.hear(members, views))
+	claimants := append(slices.Clip(members), t.hear(members, views)...)
 	t.settleSlots(claimants, views)
 	t.choosePrimaries()
 	for _, m := range claimants {
@@ -36,11 +37,9 @@ func NewTopology(members []*Member) Topology {
 }
 
 func distinctViews(members []*Member) []admin.View {
-	var views []admin.View
-	seen := make(map[*admin.Peer]bool, len(members))
+	views := make([]admin.View, 0, len(members))
 	for _, m := range members {
-		if m.IsUp() && !seen[&m.View[0]] {
-			seen[&m.View[0]] = true
+		if m.IsUp() && !slices.ContainsFunc(views, func(view admin.View) bool { return &view[0] == &m.View[0] }) {
 			views = append(views, m.View)
 		}
 	}
@@ -49,27 +48,27 @@ func distinctViews(members []*Member) []admin.View {
 
 // hearsay is what the members that answered say of one node.
 type hearsay struct {
-	member    *Member
-	line      admin.Peer
-	known     bool
-	suspected bool
-	failed    bool
+	id admin.NodeID
+	// up is true of a member that answered, and so has a line of its own.
+	up bool
+	// line is nil if nobody knows the node.
+	line              *admin.Peer
+	suspected, failed bool
 }
 
 func (h *hearsay) add(line *admin.Peer) {
 	h.suspected = h.suspected || line.Suspected || line.Failed || !line.Myself && !line.Addr.IsValid()
 	h.failed = h.failed || line.Failed
-	if !h.member.IsUp() && (!h.known || newer(line, &h.line)) {
-		h.line = *line
+	if h.line == nil || !h.up && newer(line, h.line) {
+		h.line = line
 	}
-	h.known = true
 }
 
 func (h *hearsay) repute() Repute {
 	switch {
 	case h.failed:
 		return Failed
-	case h.known && !h.suspected:
+	case h.line != nil && !h.suspected:
 		return Vouched
 	}
 	return Doubted
@@ -89,10 +88,12 @@ func (t *Topology) hear(members []*Member, views []admin.View) []*Member {
 	said := make(map[admin.NodeID]*hearsay, len(members))
 	entries := make([]hearsay, len(members))
 	for i, m := range members {
-		entries[i].member = m
+		entries[i] = hearsay{id: m.ID, up: m.IsUp()}
 		said[m.ID] = &entries[i]
 	}
 	var unknown []admin.NodeID
+	// Views mostly list the same nodes in the same order, which saves a large cluster most of its look-ups.
+	inOrder := make([]*hearsay, len(members))
 	for _, view := range views {
 		for i := range view {
 			line := &view[i]
@@ -100,36 +101,38 @@ func (t *Topology) hear(members []*Member, views []admin.View) []*Member {
 				t.Handshakes = append(t.Handshakes, *line)
 				continue
 			}
-			h := said[line.ID]
-			if h == nil {
-				h = &hearsay{}
-				said[line.ID] = h
-				unknown = append(unknown, line.ID)
+			h := &inOrder[i%len(inOrder)]
+			if *h == nil || (*h).id != line.ID {
+				*h = said[line.ID]
 			}
-			h.add(line)
+			if *h == nil {
+				*h = &hearsay{id: line.ID}
+				said[line.ID], unknown = *h, append(unknown, line.ID)
+			}
+			(*h).add(line)
 		}
 	}
 	for i, m := range members {
 		h := &entries[i]
 		m.Repute = h.repute()
-		if !m.IsUp() {
-			m.Line = h.line
+		if !m.IsUp() && h.line != nil {
+			m.Line = *h.line
 		}
 	}
 
 	var ghosts []*Member
 	for _, id := range unknown {
 		h := said[id]
-		t.Strangers = append(t.Strangers, Stranger{ID: id, Line: h.line, Failing: h.suspected})
+		t.Strangers = append(t.Strangers, Stranger{ID: id, Line: *h.line, Failing: h.suspected})
 		follower := First(members, func(m *Member) bool { return m.IsUp() && m.Line.Primary == id })
 		if follower == nil || len(h.line.Slots) == 0 {
 			continue
 		}
 		ghost := &Member{
-			Name: "node " + string(id), Shard: follower.Shard, ID: id, Addr: h.line.Addr, Line: h.line,
+			Name: "node " + string(id), Shard: follower.Shard, ID: id, Addr: h.line.Addr, Line: *h.line,
 			State: State{Health: Unreachable, Stage: Retired, Repute: h.repute()}, Trouble: Trouble{Cause: Unrecorded},
 		}
-		if host, err := netip.ParseAddr(follower.Report.Replication.PrimaryHost); err == nil && ThroughService(&h.line) {
+		if host, err := netip.ParseAddr(follower.Report.Replication.PrimaryHost); err == nil && ThroughService(h.line) {
 			ghost.Addr = netip.AddrPortFrom(host, admin.ClientPort)
 		}
 		if h.suspected {
@@ -142,7 +145,7 @@ func (t *Topology) hear(members []*Member, views []admin.View) []*Member {
 
 func (t *Topology) settleSlots(claimants []*Member, views []admin.View) {
 	claimants = Where(claimants, func(m *Member) bool { return len(m.Line.Slots) > 0 })
-	var ranges []admin.SlotRange
+	ranges := make([]admin.SlotRange, 0, len(claimants))
 	claimed := 0
 	for _, m := range claimants {
 		m.Slots = m.Line.Slots
@@ -195,6 +198,9 @@ func (t *Topology) choosePrimaries() {
 		if other == nil || cmp.Or(cmp.Compare(m.Health, other.Health), cmp.Compare(other.Slots.Count(), m.Slots.Count())) < 0 {
 			m.Shard.Primary = m
 		}
+	}
+	if !slices.ContainsFunc(t.Shards, func(shard *Shard) bool { return shard.Primary == nil }) {
+		return
 	}
 	perZone := map[string]int{}
 	for _, m := range t.Owners {

@@ -53,7 +53,7 @@ func (v *survey) dialable() bool {
 
 // each runs ask, at once, for the members that have answered so far and that want picks.
 func (v *survey) each(want func(*model.Member) bool, ask func(*model.Member) error) {
-	var picked []int
+	picked := make([]int, 0, len(v.s.Members))
 	for i, m := range v.s.Members {
 		if v.errs[i] == nil && want(m) {
 			picked = append(picked, i)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -58,9 +59,7 @@ func (p *planner) addAttachment(b *batch, m, primary *model.Member, served bool)
 }
 
 func (p *planner) awaitSync(m, primary *model.Member) {
-	own, _ := version.ParseGeneric(m.Report.Version)
-	theirs, _ := version.ParseGeneric(primary.Report.Version)
-	if own != nil && theirs != nil && own.LessThan(theirs) && p.lasted("sync/"+m.Name, "", syncPatience) {
+	if older(m.Report.Version, primary.Report.Version) && p.lasted("sync/"+m.Name, "", syncPatience) {
 		p.blocked("%s (Valkey %s) has not synced from %s (Valkey %s); a replica cannot load a newer snapshot format than its own",
 			m.Name, m.Report.Version, primary.Name, primary.Report.Version)
 		return
@@ -70,4 +69,13 @@ func (p *planner) awaitSync(m, primary *model.Member) {
 		return
 	}
 	p.poll("%s is syncing from %s", m.Name, primary.Name)
+}
+
+func older(a, b string) bool {
+	if a == b {
+		return false
+	}
+	first, errFirst := version.ParseGeneric(a)
+	second, errSecond := version.ParseGeneric(b)
+	return errors.Join(errFirst, errSecond) == nil && first.LessThan(second)
 }

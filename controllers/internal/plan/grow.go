@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/settings"
 )
 
@@ -13,7 +14,7 @@ var betweenRaises = backoff{first: 5 * time.Second, most: 5 * time.Minute}
 // growPrimaries gives a primary that has to fork the memory that its successor is to have. For a
 // shard that cannot sync, no roll could.
 func (p *planner) growPrimaries() {
-	if p.Desired == nil || !p.budget.allows(plannedChange) {
+	if p.Desired == nil || !p.budget.allows(plannedChange) || model.First(p.Owners, func(m *model.Member) bool { return m.Outdated != "" }) == nil {
 		return
 	}
 	var b batch

@@ -29,14 +29,14 @@ func (how pace) because(format string, args ...any) *pause {
 	return &pause{pace: how, reason: fmt.Sprintf(format, args...)}
 }
 
-// pause says why the rule in hand does not act. The first that needs people wins, or else the first.
+// pause says why the rule in hand does not act.
 func (p *planner) pause(why *pause) {
 	p.decision.Poll = p.decision.Poll || why.pace == byPolling
 	if !why.until.IsZero() {
 		p.wakeAt(why.until)
 	}
-	if said := &p.decision.Wait; said.Rule == "" || why.pace == byPeople && !said.Blocked {
-		*said = Step{Rule: p.rule, Reason: why.reason, Blocked: why.pace == byPeople}
+	if p.wins(why.pace) {
+		p.decision.Wait = Step{Rule: p.rule, Reason: why.reason, Blocked: why.pace == byPeople}
 	}
 }
 
@@ -48,8 +48,22 @@ func (p *planner) pausedBy(obstacle *pause) bool {
 	return obstacle != nil
 }
 
-func (p *planner) poll(format string, args ...any) { p.pause(byPolling.because(format, args...)) }
+func (p *planner) poll(format string, args ...any) { p.say(byPolling, format, args...) }
 
-func (p *planner) wait(format string, args ...any) { p.pause(byNews.because(format, args...)) }
+func (p *planner) wait(format string, args ...any) { p.say(byNews, format, args...) }
 
-func (p *planner) blocked(format string, args ...any) { p.pause(byPeople.because(format, args...)) }
+func (p *planner) blocked(format string, args ...any) { p.say(byPeople, format, args...) }
+
+// say is pause, but words only the reason that wins.
+func (p *planner) say(how pace, format string, args ...any) {
+	why := pause{pace: how}
+	if p.wins(how) {
+		why.reason = fmt.Sprintf(format, args...)
+	}
+	p.pause(&why)
+}
+
+// wins is true of the first pause, and of the first that needs people.
+func (p *planner) wins(how pace) bool {
+	return p.decision.Wait.Rule == "" || how == byPeople && !p.decision.Wait.Blocked
+}

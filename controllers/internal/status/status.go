@@ -75,6 +75,12 @@ func Of(s *model.Snapshot, decision *plan.Decision, upkeep string) v1alpha1.Valk
 	status.Message = clip(status.Message)
 	sumUp(&status, s, decision)
 	setRollout(&status, s)
+	if slices.Equal(status.Conditions, old.Conditions) {
+		status.Conditions = old.Conditions
+	}
+	if slices.Equal(status.Timers, old.Timers) {
+		status.Timers = old.Timers
+	}
 	return status
 }
 

@@ -15,9 +15,6 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
-// mostSlotText keeps a badly fragmented shard from bloating its ValkeyNode.
-const mostSlotText = 4096
-
 // edit changes a shared map by copying it at the first difference.
 type edit struct {
 	values  map[string]string
@@ -44,8 +41,13 @@ func (k *keeper) record(m *model.Member) {
 	if m.Health == model.Dead || m.Stage.Retired() && !m.Owns() {
 		return
 	}
-	node, pod := k.recordedNode(m), k.recordedPod(m)
+	found := k.findingOn(m)
+	if agreed := k.memo.recorded[m.Name]; agreed != nil && *agreed == found {
+		return
+	}
+	node, pod := k.recordedNode(m, &found), k.recordedPod(m, &found)
 	if node == nil && pod == nil {
+		k.memo.recorded[m.Name] = new(found)
 		return
 	}
 	k.due.Records = append(k.due.Records, func(ctx context.Context, api kube.API) error {
@@ -65,71 +67,52 @@ func (k *keeper) record(m *model.Member) {
 	})
 }
 
-// protected reports whether the shard's budget must count the member. A replica whose primary is
-// down has no link, but may be the last copy.
-func protected(m *model.Member) string {
-	return strconv.FormatBool(m.Synced() || m.Owns() || m.Copy.Promotable() && !m.Shard.Primary.IsUp())
-}
-
-func (k *keeper) recordedNode(m *model.Member) *v1alpha1.ValkeyNode {
+func (k *keeper) recordedNode(m *model.Member, f *finding) *v1alpha1.ValkeyNode {
 	labels, notes := edit{values: m.Node.Labels}, edit{values: m.Node.Annotations}
 	labels.set(v1alpha1.LabelManagedBy, v1alpha1.ManagerName)
 	labels.set(v1alpha1.LabelInstance, k.Cluster.Name)
 	if m.Pod != nil {
 		notes.set(v1alpha1.AnnotationPodUID, string(m.Pod.UID))
 	}
-	// The note is what has later passes look, so it stays on a member that may still announce its port.
-	if k.Exposure != nil && (k.Exposure.Port(m) != 0 || m.IsUp() && !model.ThroughService(&m.Line)) {
+	if f.notesPort {
 		notes.set(v1alpha1.AnnotationPort, k.Exposure.PortNote(m))
 	}
-	if m.IsUp() {
-		k.noteAnswer(m, &labels, &notes)
+	if f.up {
+		noteAnswer(m, f, &labels, &notes)
 	}
-	joined := m.Stage == model.Joining && m.Synced() && len(k.Unowned) == 0
-	if !labels.changed && !notes.changed && !joined {
+	if !labels.changed && !notes.changed && !f.joined {
 		return nil
 	}
 	node := *m.Node
 	node.Labels, node.Annotations = labels.values, notes.values
-	if joined {
+	if f.joined {
 		node.Spec.Lifecycle = v1alpha1.LifecycleActive
 	}
 	return &node
 }
 
-func (k *keeper) noteAnswer(m *model.Member, labels, notes *edit) {
+func noteAnswer(m *model.Member, f *finding, labels, notes *edit) {
 	if notes.values[v1alpha1.AnnotationNodeID] == "" {
 		notes.set(v1alpha1.AnnotationNodeID, string(m.ID))
 		notes.set(v1alpha1.AnnotationAddress, m.Addr.Addr().String())
 		notes.set(v1alpha1.AnnotationHost, m.Host)
 	}
-	labels.set(v1alpha1.LabelZone, m.Zone)
-	labels.set(v1alpha1.LabelSynced, protected(m))
-	switch {
-	case m.Line.Replica:
-		labels.set(v1alpha1.LabelRole, v1alpha1.RoleReplica)
-	case m.Leads():
-		labels.set(v1alpha1.LabelRole, v1alpha1.RolePrimary)
-	default:
-		labels.set(v1alpha1.LabelRole, "")
+	labels.set(v1alpha1.LabelZone, f.zone)
+	labels.set(v1alpha1.LabelSynced, strconv.FormatBool(f.protected))
+	labels.set(v1alpha1.LabelRole, f.role)
+	notes.set(v1alpha1.AnnotationSlotCount, strconv.Itoa(f.slotCount))
+	notes.set(v1alpha1.AnnotationSlots, f.slots)
+	if f.acl.Revision != "" && !model.SameRevision(notes.values[v1alpha1.AnnotationACL], f.acl) {
+		notes.set(v1alpha1.AnnotationACL, model.ACLMark(f.acl))
 	}
-	notes.set(v1alpha1.AnnotationSlotCount, strconv.Itoa(m.Slots.Count()))
-	slots := m.Slots.String()
-	if len(slots) > mostSlotText {
-		slots = ""
-	}
-	notes.set(v1alpha1.AnnotationSlots, slots)
-	if k.HoldsACL(m) && !model.SameRevision(notes.values[v1alpha1.AnnotationACL], m.Report.ACL) {
-		notes.set(v1alpha1.AnnotationACL, model.ACLMark(m.Report.ACL))
-	}
-	if m.ServesCertificate {
-		notes.set(v1alpha1.AnnotationTLS, k.Keys.TLS.Revision)
+	if f.certificate != "" {
+		notes.set(v1alpha1.AnnotationTLS, f.certificate)
 	}
 }
 
 const joinedMark = " joined"
 
-func (k *keeper) recordedPod(m *model.Member) *corev1.Pod {
+func (k *keeper) recordedPod(m *model.Member, f *finding) *corev1.Pod {
 	if m.Pod == nil || m.Stage.Stopping() {
 		return nil
 	}
@@ -139,21 +122,21 @@ func (k *keeper) recordedPod(m *model.Member) *corev1.Pod {
 		pod = m.Pod
 	}
 	labels, notes := edit{values: pod.Labels}, edit{values: pod.Annotations}
-	if m.IsUp() {
-		labels.set(v1alpha1.LabelSynced, protected(m))
+	if f.up {
+		labels.set(v1alpha1.LabelSynced, strconv.FormatBool(f.protected))
 	}
 	refresh := notes.values[v1alpha1.AnnotationRefresh]
-	if files := k.FileRevisions(); k.Keys.Complete() && !strings.HasPrefix(refresh, files) {
-		refresh = files
+	if !strings.HasPrefix(refresh, f.files) {
+		refresh = f.files
 	}
 	// Any change to the pod makes the kubelet probe it now, not at the next period.
-	if !m.Ready && m.KnowsSlotMap() && !strings.Contains(refresh, joinedMark) {
+	if !f.ready && f.couldBeReady && !strings.Contains(refresh, joinedMark) {
 		refresh += joinedMark
 	}
 	notes.set(v1alpha1.AnnotationRefresh, refresh)
 	// A copy of the pod, as a backup tool makes one, then shows by having another UID. Until the
 	// pod is ready it is not worth a write of its own.
-	if m.Ready || decorated || labels.changed || notes.changed {
+	if f.ready || decorated || labels.changed || notes.changed {
 		notes.set(v1alpha1.AnnotationPodUID, string(pod.UID))
 	}
 	if !decorated && !labels.changed && !notes.changed {

@@ -30,6 +30,8 @@ type Chores struct {
 type Memo struct {
 	mu    sync.Mutex
 	right map[types.UID]version
+	// recorded has the last finding that each member's objects agreed with, by name.
+	recorded map[string]*finding
 }
 
 // version is that of an object, and of what it is rendered from.
@@ -49,9 +51,9 @@ func (m *Memo) note(uid types.UID, v version) {
 // Due lists what has to be written. It writes nothing itself.
 func Due(look *observe.Look, memo *Memo, random io.Reader) Chores {
 	if memo.right == nil || len(memo.right) > 4*len(look.Members)+2*look.Exposure.PortCount()+8 {
-		memo.right = map[types.UID]version{}
+		memo.right, memo.recorded = map[types.UID]version{}, map[string]*finding{}
 	}
-	k := keeper{Look: look, memo: memo}
+	k := keeper{Look: look, memo: memo, files: look.FileRevisions()}
 	k.secrets(random)
 	k.aclFile()
 	k.service()
@@ -84,8 +86,9 @@ func (c Chores) Do(ctx context.Context, api kube.API, fanOut func(int, func(int)
 
 type keeper struct {
 	*observe.Look
-	memo *Memo
-	due  Chores
+	memo  *Memo
+	files string
+	due   Chores
 }
 
 // keep schedules a chore unless have, which may be nil, is as render would make it. mend copies
@@ -97,23 +100,23 @@ func keep[T owned.Object](k *keeper, have T, owner metav1.Object, render func() 
 // keepFrom is keep for an object that is rendered from more. inputs changes whenever that does.
 func keepFrom[T owned.Object](k *keeper, inputs string, have T, owner metav1.Object, render func() T, mend func(into, want T) bool) {
 	var none T
-	versionOf := func(object T) version {
-		return version{object.GetResourceVersion(), k.Replicas, k.Keys.ACL.Revision, inputs}
+	if have != none && k.memo.right[have.GetUID()] == k.versionOf(have, inputs) {
+		return
 	}
-	if have != none {
-		if k.memo.right[have.GetUID()] == versionOf(have) {
-			return
-		}
-		if metav1.IsControlledBy(have, owner) && owned.Mended(have, render(), mend) == none {
-			k.memo.note(have.GetUID(), versionOf(have))
-			return
-		}
+	if have != none && metav1.IsControlledBy(have, owner) && owned.Mended(have, render(), mend) == none {
+		k.memo.note(have.GetUID(), k.versionOf(have, inputs))
+		return
 	}
+	want := render()
 	k.due.Objects = append(k.due.Objects, func(ctx context.Context, api kube.API) error {
-		kept, err := owned.Ensure(ctx, api, owner, render(), mend)
+		kept, err := owned.Ensure(ctx, api, owner, want, mend)
 		if err == nil {
-			k.memo.note(kept.GetUID(), versionOf(kept))
+			k.memo.note(kept.GetUID(), k.versionOf(kept, inputs))
 		}
 		return err
 	})
+}
+
+func (k *keeper) versionOf(object metav1.Object, inputs string) version {
+	return version{object.GetResourceVersion(), k.Replicas, k.Keys.ACL.Revision, inputs}
 }

@@ -134,6 +134,7 @@ func (w *memoryWorld) newOperator(ctx context.Context) *operator {
 		Clock:             clock{w},
 		Uptime:            w.Now,
 		Sleep:             func(d time.Duration) { o.current.spend(d) },
+		WithTimeout:       unbounded,
 		Random:            rand.NewChaCha8(seed),
 		FanOut:            func(n int, do func(int)) { o.current.fanOut(n, do) },
 		OpenStore:         o.openStore,
@@ -150,6 +151,11 @@ func (w *memoryWorld) newOperator(ctx context.Context) *operator {
 	o.announce(o.stores, news.Stores, kube.ValkeyBackupStore, kube.ValkeyCluster)
 	o.announce(o.clusters, news.Clusters, kube.ValkeyBackup)
 	return o
+}
+
+// unbounded keeps the wall clock out of a run, which a suspended process would otherwise play differently.
+func unbounded(ctx context.Context, _ time.Duration) (context.Context, context.CancelFunc) {
+	return ctx, func() {}
 }
 
 type clock struct{ world *memoryWorld }

@@ -51,8 +51,10 @@ type memoryWorld struct {
 	passes          uint64
 
 	truth, reported *world.Truth
-	servers         []*world.Server
-	objectsChanged  bool
+	// revised is truth with the objects as they are now, or nil.
+	revised        *world.Truth
+	servers        []*world.Server
+	objectsChanged bool
 	// eventful is set when the observer has heard of something.
 	eventful bool
 	err      error
@@ -76,7 +78,7 @@ func start(_ context.Context, config world.Config) (world.World, error) {
 	objects.Watch(func(change store.Change) {
 		switch change.Kind {
 		case kube.Pod, kube.ValkeyNode, kube.ValkeyCluster, kube.ValkeyBackup, kube.Node:
-			w.objectsChanged = true
+			w.revise(change)
 		}
 	})
 	w.seatOperators()
@@ -145,9 +147,17 @@ func (w *memoryWorld) notice(notice world.Notice) {
 	w.config.Observer.Noticed(notice)
 }
 
+// revise keeps the truth's objects current, as long as that is quicker than assembling it anew.
+func (w *memoryWorld) revise(change store.Change) {
+	w.objectsChanged = true
+	if w.revised != nil {
+		w.revised = w.revised.Revise(w.now, change.Before, change.After)
+	}
+}
+
 func (w *memoryWorld) Truth() *world.Truth {
 	servers := w.fleet.Servers()
-	if w.objectsChanged || !sameProcesses(servers, w.servers) {
+	if w.revised == nil || !sameProcesses(servers, w.servers) {
 		truth, err := world.Assemble(context.Background(), w.now, w.Reader, servers)
 		if err != nil {
 			w.err = err
@@ -155,9 +165,9 @@ func (w *memoryWorld) Truth() *world.Truth {
 		}
 		w.truth = truth
 	} else {
-		w.truth = w.truth.Refresh(w.now, w.servers, servers)
+		w.truth = w.revised.Refresh(w.now, w.servers, servers)
 	}
-	w.servers, w.objectsChanged = servers, false
+	w.servers, w.revised, w.objectsChanged = servers, w.truth, false
 	return w.truth
 }
 

@@ -80,34 +80,33 @@ func (c *cache) Close() { c.closed, c.lagging = true, nil }
 
 func (c *cache) Get(_ context.Context, kind kube.Kind, key types.NamespacedName) (client.Object, error) {
 	t := c.table(kind)
-	if object := held(kind, t.byKey[key]); object != nil {
+	if object := t.byKey[key]; object != nil && t.shows(object) {
 		return object, nil
 	}
 	// Every pass misses the same few objects.
-	if t.missed == nil {
-		t.missed = map[string]error{}
+	err := t.missed[key.Name]
+	if err == nil {
+		err = notFound(kind, key.Name)
+		t.missed[key.Name] = err
 	}
-	if t.missed[key.Name] == nil {
-		t.missed[key.Name] = notFound(kind, key.Name)
-	}
-	return nil, t.missed[key.Name]
+	return nil, err
 }
 
 func (c *cache) List(_ context.Context, kind kube.Kind, cluster types.NamespacedName) ([]client.Object, error) {
-	var objects []client.Object
-	if t := c.table(kind); cluster == (types.NamespacedName{}) {
-		objects = t.all.snapshot()
-	} else if objects = t.byCluster[cluster].snapshot(); cached.Holds(kind) {
-		return objects, nil
+	switch t := c.table(kind); {
+	case !t.cached:
+		return nil, nil
+	case cluster != (types.NamespacedName{}):
+		return t.byCluster[cluster].snapshot(), nil
+	case t.onlyManaged && t.unmanaged > 0:
+		return slices.DeleteFunc(slices.Clone(t.all.snapshot()), func(o client.Object) bool { return !managed(o) }), nil
+	default:
+		return t.all.snapshot(), nil
 	}
-	if hidden := func(o client.Object) bool { return held(kind, o) == nil }; slices.ContainsFunc(objects, hidden) {
-		objects = slices.DeleteFunc(slices.Clone(objects), hidden)
-	}
-	return objects, nil
 }
 
 func (c *cache) receive(change Change) {
-	if c.closed {
+	if c.closed || len(c.watchers)+len(c.lagging) == 0 && c.stripped == nil {
 		return
 	}
 	if l := c.laggard(change.Kind); l != nil {
@@ -122,7 +121,8 @@ func (c *cache) announce(change Change) {
 		change.Before, change.After = t.byKey[Key(change.Object())], cached.Strip(change.After)
 		t.apply(change)
 	}
-	change.Before, change.After = held(change.Kind, change.Before), held(change.Kind, change.After)
+	t := c.store.table(change.Kind)
+	change.Before, change.After = t.held(change.Before), t.held(change.After)
 	if change.Object() == nil {
 		return
 	}
@@ -175,9 +175,14 @@ func (c *cache) dropCaughtUp() {
 	c.lagging = slices.DeleteFunc(c.lagging, func(l *laggingKind) bool { return l.lag <= 0 && len(l.pending) == 0 })
 }
 
-// held returns the object if the operator's informers would hold it.
-func held(kind kube.Kind, object client.Object) client.Object {
-	if object == nil || !cached.Holds(kind) || cached.OnlyManaged(kind) && !managed(object) {
+// shows reports whether the operator's informers would hold one of the table's objects.
+func (t *table) shows(object client.Object) bool {
+	return t.cached && (!t.onlyManaged || t.unmanaged == 0 || managed(object))
+}
+
+// held returns a version of an object if those informers would hold it, and otherwise nil.
+func (t *table) held(object client.Object) client.Object {
+	if object == nil || !t.cached || t.onlyManaged && !managed(object) {
 		return nil
 	}
 	return object

@@ -14,7 +14,8 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
-// Client is one operator's kube.API, with a cache of its own.
+// Client is one operator's kube.API, with a cache of its own. What it writes shares its maps and slices
+// with the store from then on, as what it reads does.
 type Client struct {
 	cache
 }
@@ -36,7 +37,7 @@ func (c *Client) Live() kube.Reader { return live{c.store} }
 
 // Create implements kube.API.
 func (c *Client) Create(_ context.Context, object client.Object) error {
-	stored := object.DeepCopyObject().(client.Object)
+	stored := Shallow(object)
 	if err := c.store.Create(stored); err != nil {
 		return err
 	}
@@ -47,12 +48,12 @@ func (c *Client) Create(_ context.Context, object client.Object) error {
 
 // Patch implements kube.API.
 func (c *Client) Patch(_ context.Context, before, after client.Object) error {
-	return c.answer(after, c.store.Update(before, after.DeepCopyObject().(client.Object)))
+	return c.answer(after, c.store.Update(before, Shallow(after)))
 }
 
 // PatchStatus implements kube.API.
 func (c *Client) PatchStatus(_ context.Context, before, after client.Object) error {
-	return c.answer(after, c.store.UpdateStatus(before, after.DeepCopyObject().(client.Object)))
+	return c.answer(after, c.store.UpdateStatus(before, Shallow(after)))
 }
 
 // Relabel implements kube.API.

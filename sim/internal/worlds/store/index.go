@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/kube"
+	"github.com/valkeyoperator/valkey-operator/internal/cached"
 )
 
 // Change is one object's creation (no Before), update or removal (no After).
@@ -66,7 +67,10 @@ func (x *Index) table(kind kube.Kind) *table {
 		if x.tables == nil {
 			x.tables = map[kube.Kind]*table{}
 		}
-		t = &table{byKey: map[types.NamespacedName]client.Object{}, byCluster: map[types.NamespacedName]*sorted{}}
+		t = &table{
+			byKey: map[types.NamespacedName]client.Object{}, byCluster: map[types.NamespacedName]*sorted{}, missed: map[string]error{},
+			cached: cached.Holds(kind), onlyManaged: cached.OnlyManaged(kind),
+		}
 		x.tables[kind] = t
 	}
 	return t
@@ -79,13 +83,18 @@ type table struct {
 	all       sorted
 	// missed has the error for each name that a cache was asked for in vain.
 	missed map[string]error
+	// cached and onlyManaged say what an operator's cache holds of the kind. unmanaged counts the objects that lack its label.
+	cached, onlyManaged bool
+	unmanaged           int
 }
 
 func (t *table) apply(change Change) {
 	key := Key(change.Object())
 	var was, is *sorted
 	if change.Before != nil {
-		was = t.clusterList(change.Before)
+		if was = t.clusterList(change.Before); was == nil && !managed(change.Before) {
+			t.unmanaged--
+		}
 	}
 	if change.After == nil {
 		delete(t.byKey, key)
@@ -95,6 +104,8 @@ func (t *table) apply(change Change) {
 		t.all.put(key, change.After)
 		if is = t.clusterList(change.After); is != nil {
 			is.put(key, change.After)
+		} else if !managed(change.After) {
+			t.unmanaged++
 		}
 	}
 	if was != nil && was != is {
@@ -116,7 +127,8 @@ func (t *table) clusterList(object client.Object) *sorted {
 }
 
 func (t *table) clone() *table {
-	c := &table{byKey: maps.Clone(t.byKey), byCluster: make(map[types.NamespacedName]*sorted, len(t.byCluster))}
+	c := new(*t)
+	c.byKey, c.byCluster = maps.Clone(t.byKey), make(map[types.NamespacedName]*sorted, len(t.byCluster))
 	c.all = sorted{objects: t.all.snapshot(), shared: true}
 	for cluster, list := range t.byCluster {
 		c.byCluster[cluster] = &sorted{objects: list.snapshot(), shared: true}

@@ -117,19 +117,30 @@ func withStatus[T, Spec, Status any, P pointerTo[T]](group, resource string, par
 // same compares as the stored form would: empty equals absent, except in a
 // config, whose empty ACL list clears its base's.
 func same[T any](a, b *T) bool {
-	// Most writes of a cluster's status change its message.
-	if x, is := any(a).(*v1alpha1.ValkeyClusterStatus); is && x.Message != any(b).(*v1alpha1.ValkeyClusterStatus).Message {
+	if plainlyDiffer(a, b) {
 		return false
 	}
 	if reflect.DeepEqual(a, b) {
 		return true
 	}
 	switch any(a).(type) {
-	case *v1alpha1.ValkeyConfigSpec, *corev1.PodStatus:
-		// A pod's status is the most frequent write, and its writers keep one form.
+	case *v1alpha1.ValkeyConfigSpec, *corev1.PodStatus, *policyv1.PodDisruptionBudgetStatus:
+		// The statuses of pods and budgets are the most frequent writes, and their writers keep one form.
 		return false
 	}
 	return equality.Semantic.DeepEqual(a, b)
+}
+
+// plainlyDiffer settles the operator's most frequent writes without reflection.
+func plainlyDiffer[T any](a, b *T) bool {
+	switch x := any(a).(type) {
+	case *v1alpha1.ValkeyClusterStatus:
+		y := any(b).(*v1alpha1.ValkeyClusterStatus)
+		return x.Message != y.Message || len(x.Timers) != len(y.Timers)
+	case *v1alpha1.ValkeyNodeSpec:
+		return x.Lifecycle != any(b).(*v1alpha1.ValkeyNodeSpec).Lifecycle
+	}
+	return false
 }
 
 var traitsOf = func() map[kube.Kind]*traits {

@@ -163,3 +163,40 @@ func (t *Truth) Refresh(at time.Duration, before, after []*Server) *Truth {
 	}
 	return next
 }
+
+// Revise returns the truth in which one object has become another version of itself, or nil if that takes a new Assemble.
+// The other clusters are shared.
+func (t *Truth) Revise(at time.Duration, before, after client.Object) *Truth {
+	if before == nil || after == nil || !samePlace(before, after) {
+		return nil
+	}
+	for i, cluster := range t.Clusters {
+		revised, m := *cluster, cluster.Member(before.GetName())
+		switch {
+		case before == cluster.Object:
+			revised.Object = after.(*v1alpha1.ValkeyCluster)
+		case m != nil && before == m.Node:
+			revised.Members = slices.Clone(cluster.Members)
+			revised.Member(m.Name).Node = after.(*v1alpha1.ValkeyNode)
+		case m != nil && before == m.Pod:
+			revised.Members = slices.Clone(cluster.Members)
+			revised.Member(m.Name).Pod = after.(*corev1.Pod)
+		default:
+			continue
+		}
+		next := &Truth{At: at, Clusters: slices.Clone(t.Clusters), Hosts: t.Hosts}
+		next.Clusters[i] = new(revised)
+		return next
+	}
+	return nil
+}
+
+// samePlace is false of a pod that has come to be on another Node, or of another shard or cluster.
+func samePlace(before, after client.Object) bool {
+	was, isPod := before.(*corev1.Pod)
+	if !isPod {
+		return true
+	}
+	is := after.(*corev1.Pod)
+	return was.Spec.NodeName == is.Spec.NodeName && ClusterOf(was) == ClusterOf(is) && was.Labels[v1alpha1.LabelShardIndex] == is.Labels[v1alpha1.LabelShardIndex]
+}
