@@ -40,15 +40,14 @@ const reaction = 500 * time.Millisecond
 // its fork, which has run for age. With no fork, it is that of one which started now.
 func (m *Member) Peak(age time.Duration) int64 {
 	fork, written := m.Report.Fork, float64(m.Report.InputRate)
-	// A fork has little to measure in its first second. Until then, each byte written is taken to cost one.
-	copying := written
+	// Since the fork last measured, each byte written is taken to cost one, as writes may only just have begun.
+	// CopiedAge is in whole seconds, so that may be a second longer.
+	copied := min(written*(age+reaction).Seconds(), float64(fork.Copied)+written*(fork.CopiedAge+time.Second+reaction).Seconds())
+	// A small write can cost a whole page, which only a fork that has run for a second can tell.
 	if measuredAt := age - fork.CopiedAge; measuredAt >= time.Second {
-		// CopiedAge is in whole seconds, so it may have measured up to a second sooner, and copy that much faster.
-		least, most := float64(fork.Copied)/measuredAt.Seconds(), float64(fork.Copied)/max(measuredAt-time.Second, time.Second).Seconds()
-		copying = max(least, min(written, most))
+		copied = max(copied, float64(fork.Copied)/measuredAt.Seconds()*(age+reaction).Seconds())
 	}
-	copied := min(max(int64(copying*(age+reaction).Seconds()), fork.Copied), m.Report.Memory.Data)
-	return m.Report.Memory.Resident + copied + int64(written*reaction.Seconds())
+	return m.Report.Memory.Resident + min(max(int64(copied), fork.Copied), m.Report.Memory.Data) + int64(written*reaction.Seconds())
 }
 
 // Overflows reports whether Peak is more than the pod may hold.

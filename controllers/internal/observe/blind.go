@@ -24,12 +24,9 @@ func (o *Observer) Blind(ctx context.Context, cluster *v1alpha1.ValkeyCluster, m
 	}
 	objects.sortOutNodes()
 	s := &model.Snapshot{Cluster: cluster, Wish: memo.wish, Keys: memo.keys}
-	hosts := &hosts{Observer: o, states: map[string]hostState{}}
+	hosts := &hosts{Observer: o, blind: true}
 	if s.Members, err = newMembers(ctx, objects, s.Wish, hosts, &memo.dossiers); err != nil {
 		return nil, err
-	}
-	for _, m := range s.Members {
-		hosts.states[m.Host] = hostAlive
 	}
 	memo.Tripwires.read(s.Members)
 	survey := newSurvey(o, s, memo)

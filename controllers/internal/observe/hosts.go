@@ -27,6 +27,8 @@ const (
 type hosts struct {
 	*Observer
 	states map[string]hostState
+	// blind is true while the API server does not answer. Every Node is then taken to be alive.
+	blind bool
 }
 
 func (h *hosts) find(ctx context.Context, name string) (*corev1.Node, error) {
@@ -36,8 +38,17 @@ func (h *hosts) find(ctx context.Context, name string) (*corev1.Node, error) {
 	return kube.Find[*corev1.Node](ctx, h.Kube.Cached(), named("", name))
 }
 
+// of returns the member's Node, or nil. One may be too new for the cache, and with no zone its member would count as being in one of its own.
+func (h *hosts) of(ctx context.Context, m *model.Member) (*corev1.Node, error) {
+	host, err := h.find(ctx, m.Host)
+	if err == nil && host == nil && m.Host != "" && m.Zone == "" && !h.blind {
+		return kube.Find[*corev1.Node](ctx, h.Kube.Live(), named("", m.Host))
+	}
+	return host, err
+}
+
 func (h *hosts) state(ctx context.Context, name string) (hostState, error) {
-	if state, known := h.states[name]; known {
+	if state, known := h.states[name]; known || h.blind {
 		return state, nil
 	}
 	state, err := h.readState(ctx, name)

@@ -17,7 +17,6 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/menu"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/render"
-	"github.com/valkeyoperator/valkey-operator/controllers/kube"
 )
 
 var noStatus corev1.ContainerStatus
@@ -34,11 +33,7 @@ func newMembers(ctx context.Context, objects *Objects, wish *model.Wish, hosts *
 		if node.DeletionTimestamp != nil {
 			m.Displacement.Cause = model.RecordDeleted
 		}
-		host, err := hosts.find(ctx, m.Host)
-		// A Node may be too new for the cache. With no zone, its member would count as being in one of its own.
-		if err == nil && host == nil && m.Host != "" && m.Zone == "" {
-			host, err = kube.Find[*corev1.Node](ctx, hosts.Kube.Live(), named("", m.Host))
-		}
+		host, err := hosts.of(ctx, m)
 		if err != nil {
 			return nil, err
 		}

@@ -79,7 +79,9 @@ func (p *planner) promoteReplicas() {
 	}
 }
 
-func lostPrimary(m *model.Member) bool { return m.Health == model.Lost && !m.Line.Replica }
+func lostPrimary(m *model.Member) bool {
+	return m.Health == model.Lost && !m.Line.Replica && m.Copy.Possible()
+}
 
 // awaitService notes a primary that answers the operator, but refuses clients or is shunned by its peers.
 func (p *planner) awaitService(primary *model.Member) {

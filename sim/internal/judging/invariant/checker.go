@@ -90,6 +90,8 @@ type standing struct {
 	dismissed, ousted bool
 	// condemned is true once its cluster has been deleted with it. Its server may outlive both.
 	condemned bool
+	// unreadyAt is when its pod last turned unready.
+	unreadyAt time.Duration
 	// pod, node and running are as in the last truth.
 	pod     *corev1.Pod
 	node    *v1alpha1.ValkeyNode

@@ -2,6 +2,7 @@ package invariant
 
 import (
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -91,23 +92,34 @@ func (w *watch) trace(m *world.Member, s *standing) {
 			marks |= Damaged
 		}
 	}
+	turnedUnready := podIs(s.pod, corev1.PodReady, corev1.ConditionTrue) && podIs(m.Pod, corev1.PodReady, corev1.ConditionFalse)
 	if w.told&(Upset|Cramped) != 0 && m.Pod != nil && !s.dismissed {
-		if m.Server != nil && (sidecarDied(m.Pod) || podIs(s.pod, corev1.PodReady, corev1.ConditionTrue) && podIs(m.Pod, corev1.PodReady, corev1.ConditionFalse)) {
+		if m.Server != nil && (sidecarDied(m.Pod) || turnedUnready) {
 			marks |= w.told & Upset
 		}
 		if podIs(m.Pod, corev1.PodScheduled, corev1.ConditionFalse) {
 			marks |= w.told & Cramped
 		}
 	}
+	if turnedUnready {
+		s.unreadyAt = w.checker.now
+	}
 	s.pod, s.node, s.running = m.Pod, m.Node, m.Server != nil
 	w.touch(m.Shard, marks)
 }
 
-// slippedPastBudget reports whether a copy that had just turned unready was evicted along with its primary.
-// Kubernetes evicts an unready pod by the budget's last count of healthy ones, which may still include both.
+// budgetLag is how long a disruption budget may go on counting a pod that has turned unready.
+const budgetLag = time.Second
+
+// slippedPastBudget reports whether a shard's last copy was evicted just as one had turned unready.
+// Kubernetes goes by the budget's last count of healthy pods, and charges it nothing for an unready one.
 func (w *watch) slippedPastBudget(m *world.Member) bool {
-	return m.HoldsCopy() && m.Server.Replica && podIs(m.Pod, corev1.PodReady, corev1.ConditionFalse) && w.told&Upset != 0 &&
-		w.Now.Running(m.Server.Primary) != nil && w.Now.Running(m.Server.Primary).Retired()
+	copies := w.Now.Where(func(o *world.Member) bool { return o.Shard == m.Shard && o.HoldsCopy() })
+	justUnready := func(o *world.Member) bool {
+		s := w.standingOf(o)
+		return podIs(o.Pod, corev1.PodReady, corev1.ConditionFalse) && (podIs(s.pod, corev1.PodReady, corev1.ConditionTrue) || w.checker.now < s.unreadyAt+budgetLag)
+	}
+	return m.HoldsCopy() && w.told&Upset != 0 && slices.ContainsFunc(copies, justUnready) && !slices.ContainsFunc(copies, func(o *world.Member) bool { return !o.Retired() })
 }
 
 // traceVanished finds the victims of which nothing is left.

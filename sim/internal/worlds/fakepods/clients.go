@@ -46,6 +46,7 @@ type clients struct {
 
 	batches   []*batch
 	lastDeath death
+	loadedAt  time.Time
 	stalls    []world.Stall
 	evicted   int64
 }

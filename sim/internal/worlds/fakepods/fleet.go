@@ -56,8 +56,6 @@ type Fleet struct {
 	inherited *inheritance
 
 	notices []world.Notice
-	// loadedAt is when keys were last loaded.
-	loadedAt time.Time
 	// changedAt is when a server last changed in more than its keys.
 	changedAt time.Time
 	changed   bool
@@ -210,7 +208,7 @@ func (f *Fleet) touch() { f.changed, f.changedAt = true, f.now }
 
 func (f *Fleet) notice(p *process, notice world.Notice) {
 	notice.At, notice.Cluster, notice.Member = f.network.Now().Sub(f.epoch), p.cluster, p.Pod.Name
-	notice.InBurst = f.network.Now().Sub(f.loadedAt) < burstLasts
+	notice.InBurst = f.network.Now().Sub(f.clientsOf(p.cluster).loadedAt) < burstLasts
 	f.notices = append(f.notices, notice)
 }
 

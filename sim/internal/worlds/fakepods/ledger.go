@@ -1,6 +1,7 @@
 package fakepods
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -20,7 +21,7 @@ type batch struct {
 
 // Load stores keys on a cluster's primaries and their linked replicas.
 func (f *Fleet) Load(cluster types.NamespacedName, keys, valueBytes int) {
-	f.loadedAt = f.network.Now()
+	f.clientsOf(cluster).loadedAt = f.network.Now()
 	f.load(cluster, f.network.NewBatch(admin.AllSlots(), int64(keys), int64(valueBytes)))
 }
 
@@ -46,9 +47,29 @@ type owner struct {
 	slots admin.Slots
 }
 
-func (c *clients) owners() (owners []owner) {
+func (c *clients) owners() []owner { return firstClaims(c.byEpoch()) }
+
+// ownersInReach puts last the primaries that are cut off from both the operator and their peers. Another
+// can have taken their slots only by a loss, which their later epoch does not undo while they stay away.
+func (c *clients) ownersInReach() []owner {
+	var near, away []*process
+	for _, p := range c.byEpoch() {
+		if p.hidden && p.partitioned {
+			away = append(away, p)
+		} else {
+			near = append(near, p)
+		}
+	}
+	return firstClaims(append(near, away...))
+}
+
+func (c *clients) byEpoch() []*process {
 	servers := c.servers()
-	slices.SortStableFunc(servers, func(a, b *process) int { return int(b.describe().Epoch) - int(a.describe().Epoch) })
+	slices.SortStableFunc(servers, func(a, b *process) int { return cmp.Compare(b.describe().Epoch, a.describe().Epoch) })
+	return servers
+}
+
+func firstClaims(servers []*process) (owners []owner) {
 	var taken admin.Slots
 	for _, p := range servers {
 		if slots := p.describe().Slots.Without(taken); len(slots) > 0 {

@@ -45,7 +45,7 @@ func (f *Fleet) hearBackup(backup *v1alpha1.ValkeyBackup) {
 	switch {
 	case status.Phase == v1alpha1.BackupRunning && (made == nil || made.path != status.Path):
 		held := &valkeyfake.Snapshot{}
-		for _, owner := range c.owners() {
+		for _, owner := range c.ownersInReach() {
 			held.Add(owner.node.Contents().Within(owner.slots))
 		}
 		f.promises[backup.UID] = &promise{cluster: key, path: status.Path, held: held, evicted: c.evicted}
