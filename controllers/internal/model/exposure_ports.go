@@ -103,7 +103,7 @@ func (e *Exposure) PortNote(m *Member) string {
 
 // Routes says to whom each port is to lead. A port leads to its member from when that is ready
 // until it is dead, and otherwise to some ready member, from which a client learns the way.
-// It has no entry while there is none.
+// While there is none it stays as it is, or leads to nil.
 func (e *Exposure) Routes(s *Snapshot) map[uint16]*Member {
 	routes := make(map[uint16]*Member, len(e.Ports))
 	for m, port := range e.port {
@@ -126,9 +126,14 @@ func (e *Exposure) Routes(s *Snapshot) map[uint16]*Member {
 		guides = replicas
 	}
 	for _, port := range e.Ports {
-		if routes[port] == nil && len(guides) > 0 {
-			current := First(guides, func(m *Member) bool { return e.LeadsTo(s.Cluster, port, m) })
-			routes[port] = cmp.Or(current, guides[int(port)%len(guides)])
+		current := func(m *Member) bool { return e.LeadsTo(s.Cluster, port, m) }
+		switch {
+		case routes[port] != nil:
+		case len(guides) > 0:
+			routes[port] = cmp.Or(First(guides, current), guides[int(port)%len(guides)])
+		default:
+			// Its guide may come back, and a new route would lag behind that.
+			routes[port] = First(s.Members, func(m *Member) bool { return m.Present() && current(m) })
 		}
 	}
 	return routes

@@ -50,22 +50,30 @@ func (p *planner) giveUpLost() {
 		}
 		why := defect.describe(m)
 		// A pod that is being deleted on a silent Node would stay for as long as the Node does.
-		overdue := p.lasted("lost/"+m.Name, "", lostPatience) || m.HostSilent && !m.Present()
+		overdue := p.lasted("lost/"+m.Name, "", p.patienceWith(m)) || m.HostSilent && !m.Present()
 		switch {
 		case !overdue && m.ID == "":
 			p.poll("%s has yet to answer", m.Name)
 		case !overdue || !p.dispensable(m):
 			p.wait("%s may yet recover: %s", m.Name, why)
 		case m.HostSilent && !m.IsUp() && p.forgettable(m):
-			removed.add(m, m.Name+" is given up: "+why)
+			removed.add(m, m.Name+" is given up: "+why, p.bidsAgainst(m)...)
 		case m.Stage == model.Joining:
-			retired.add(m, m.Name+" is given up: "+why, p.failedStart(m))
+			retired.add(m, m.Name+" is given up: "+why, append(p.bidsAgainst(m), p.failedStart(m))...)
 		case m.Present():
-			retired.add(m, m.Name+" is given up: "+why)
+			retired.add(m, m.Name+" is given up: "+why, p.bidsAgainst(m)...)
 		}
 	}
 	p.propose(&removed, Remove{})
 	p.propose(&retired, Retire{})
+}
+
+// patienceWith does not outlast the abandoning of a copy that nobody here knows, since it is outbid only once it is given up.
+func (f *facts) patienceWith(m *model.Member) time.Duration {
+	if m.Copy == model.Unknown && m.Line.ID == "" {
+		return min(lostPatience, f.AbandonAfter)
+	}
+	return lostPatience
 }
 
 // defect is what keeps a member from ever being a replica as it is.

@@ -24,6 +24,16 @@ func (f *facts) bid(shard *model.Shard, epoch uint64) v1alpha1.Timer {
 // pastAnyEpoch is for a rival of whose epoch nothing is known. The clock is past them all.
 func (f *facts) pastAnyEpoch() uint64 { return uint64(f.Now.UnixMilli()) }
 
+// bidsAgainst is for a member that is given up. If it has led its shard, or may have, unknown to
+// the members that answer, their primary is one that it replaced and that has come back.
+func (f *facts) bidsAgainst(m *model.Member) []v1alpha1.Timer {
+	ledUnheard := m.Line.ID == "" || m.Line.Replica && m.Node.Labels[v1alpha1.LabelRole] == v1alpha1.RolePrimary
+	if m.Copy != model.Unknown || !ledUnheard {
+		return nil
+	}
+	return []v1alpha1.Timer{f.bid(m.Shard, f.pastAnyEpoch())}
+}
+
 // openBid returns the shard's bid and its epoch, which is 0 unless its primary has yet to reach that.
 func (p *planner) openBid(r *roster) (v1alpha1.Timer, uint64) {
 	bid := p.record(bidKey(r.Shard))
@@ -42,6 +52,7 @@ func (p *planner) openBid(r *roster) (v1alpha1.Timer, uint64) {
 
 // outbid raises the epochs of primaries that may have a rival, one at a time so that no two take the same.
 func (p *planner) outbid() {
+	p.outbidSilentCopies()
 	if len(p.Cluster.Status.Timers) == 0 {
 		return
 	}
@@ -69,10 +80,25 @@ func (p *planner) bringEpochIn(r *roster, epoch uint64) {
 		p.decision.Poll = true
 		return
 	}
+	p.startLate(epoch, "shard %d can outbid a replica which was elected out of sight", r.Index)
+}
+
+// outbidSilentCopies prepares for slots to start empty. Their claim must beat any that a silent copy returns with,
+// though whoever makes it may have met others by then, and none of them has heard of that copy's epoch.
+func (p *planner) outbidSilentCopies() {
+	for _, o := range p.orphans {
+		if model.First(o.roster.Members, func(m *model.Member) bool { return m.Silent() && m.Copy.Possible() }) != nil {
+			p.startLate(p.pastAnyEpoch(), "no silent copy of shard %d can take its slots back if they start empty", o.roster.Index)
+			return
+		}
+	}
+}
+
+func (p *planner) startLate(epoch uint64, purpose string, shard int) {
 	if m := model.First(p.Members, func(m *model.Member) bool { return m.Alone() && m.Line.Epoch == 0 }); m != nil {
 		p.act(Step{
 			Action: RaiseEpoch{To: epoch}, Members: []*model.Member{m},
-			Reason: fmt.Sprintf("%s starts with a late epoch, so that shard %d can outbid a replica which was elected out of sight", m.Name, r.Index),
+			Reason: m.Name + " starts with a late epoch, so that " + fmt.Sprintf(purpose, shard),
 		})
 	}
 }

@@ -19,6 +19,9 @@ func TestAPrimaryOutbidsARival(t *testing.T) {
 		{"not one that has met others", "3x2; 1c fresh epoch=0; timer outbid/0 99 0 1s", "nothing [keeps outbid/0]"},
 		{"or has an epoch", "3x2; 1c fresh alone epoch=5; timer outbid/0 99 0 1s", "nothing [keeps outbid/0]"},
 		{"and one is enough", "3x2; 1c fresh alone epoch=0; 2a current-epoch=99; timer outbid/0 99 0 1s", "nothing [keeps outbid/0]"},
+		{"one does so too while a shard waits for a silent copy", "3x1; 0a lost; 1b fresh alone epoch=0", "RaiseEpoch: 1b starts with a late epoch, so that no silent copy of shard 0"},
+		{"but not if every copy is dead", "3x1; 0a dead; 0b fresh alone epoch=0", "nothing"},
+		{"or the silent one holds nothing", "3x1; 0a dead; 0b fresh alone epoch=0; 0c fresh hung", "nothing"},
 
 		{"a replica that falls silent in a hand-over may have won it", "3x2; 0b hung; timer hand-over/0 0a 1 1s", "polls: shard 0: 0a is to take...keeps outbid/0"},
 		{"one that answers has not", "3x2; timer hand-over/0 0a 1 1s", "nothing [keeps hand-over/0]"},

@@ -40,6 +40,8 @@ func (x *situation) applyToCluster(verb string, args []string) {
 	switch verb {
 	case "after":
 		x.after = must(time.ParseDuration(args[0]))
+	case "abandon-after":
+		x.Wish.AbandonAfter = must(time.ParseDuration(args[0]))
 	case "shards":
 		spec.Shards = int32(number(args[0]))
 	case "replicas":
@@ -203,6 +205,8 @@ func (x *situation) describe(m *model.Member, word string) {
 		m.Report.Replication.LinkUp, m.Report.Replication.EverLinked = false, false
 	case "entrusted":
 		metav1.SetMetaDataAnnotation(&m.Node.ObjectMeta, model.AnnotationEntrusted, "true")
+	case "last-seen-leading":
+		m.Node.Labels = map[string]string{v1alpha1.LabelRole: v1alpha1.RolePrimary}
 	case "loading":
 		m.Report.Loading = true
 	case "writes-paused":

@@ -93,11 +93,12 @@ type standing struct {
 	// unreadyAt is when its pod last turned unready.
 	unreadyAt time.Duration
 	// pod, node and running are as in the last truth.
-	pod     *corev1.Pod
-	node    *v1alpha1.ValkeyNode
-	running bool
-	knows   []admin.NodeID
-	placed  bool
+	pod       *corev1.Pod
+	node      *v1alpha1.ValkeyNode
+	running   bool
+	knows     []admin.NodeID
+	fullSyncs int
+	placed    bool
 }
 
 // New returns a checker for a world that is exact, or not.
@@ -191,11 +192,12 @@ func (w *watch) follow(cluster *world.Cluster) {
 		}
 		s.ailing, s.unseen, s.troubled = ailing, unseen, s.troubled || ailing || unseen
 		s.standsIn = s.standsIn && !podIs(m.Pod, corev1.PodReady, corev1.ConditionTrue)
-		// Once it has synced from another primary, it holds nothing of what was doomed, unless that was passed over too.
-		if s.passedOver && m.Server.LinkUp && m.Server.Synced && m.Server.Primary != s.followed {
+		// Once it has synced from another primary, what it holds is doomed only if that one was passed over.
+		if m.Server.LinkUp && m.Server.Synced && (s.passedOver && m.Server.Primary != s.followed || m.Server.FullSyncs > s.fullSyncs) {
 			primary := w.WithID(m.Server.Primary)
-			s.passedOver = primary != nil && len(primary.Owned) == 0 && w.standing(primary).passedOver
+			s.passedOver = primary != nil && len(primary.Owned) == 0 && w.standing(primary).passedOver && (s.passedOver || w.standing(primary).deposed)
 		}
+		s.fullSyncs = m.Server.FullSyncs
 		if !world.SameSlice(s.knows, m.Server.Knows) {
 			s.knows = m.Server.Knows
 			w.checkCompany(m)
