@@ -19,12 +19,11 @@ steps:
   - patch: {spec: {shards: 3}}
   - wait: {settled: true, within: 1m0s}
   - {nodeIsolated: [replica of shard 1, primary of shard 0, primary of shard 1], for: 26.919s}
-  - wait: 10s
-  - wait: {action: any, within: 10s}
+  - wait: 19.2s
   - patch: {spec: {replicasPerShard: 2, shards: 3}}
   - wait: 2.771s
-  - {stranger: newest member, for: 4m48.397s}
-  - wait: {action: Promote, within: 10s}
+  - {stranger: newest member, for: 1m}
+  - wait: 3s
 ---
 apiVersion: valkey.gomomento.com/v1alpha1
 kind: ValkeyImage

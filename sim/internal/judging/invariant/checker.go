@@ -195,7 +195,7 @@ func (w *watch) follow(cluster *world.Cluster) {
 		// Once it has synced from another primary, what it holds is doomed only if that one was passed over.
 		if m.Server.LinkUp && m.Server.Synced && (s.passedOver && m.Server.Primary != s.followed || m.Server.FullSyncs > s.fullSyncs) {
 			primary := w.WithID(m.Server.Primary)
-			s.passedOver = primary != nil && len(primary.Owned) == 0 && w.standing(primary).passedOver && (s.passedOver || w.standing(primary).deposed)
+			s.passedOver = primary != nil && len(primary.Owned) == 0 && w.standing(primary).passedOver && (s.passedOver || w.standing(primary).deposed && !w.reinstated(primary))
 		}
 		s.fullSyncs = m.Server.FullSyncs
 		if !world.SameSlice(s.knows, m.Server.Knows) {

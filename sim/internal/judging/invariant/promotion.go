@@ -77,6 +77,13 @@ func (s *standing) passOver(server *world.Server) {
 	s.passedOver, s.followed = true, server.Primary
 }
 
+// reinstated reports whether the operator has let go of the member that took a deposed primary's slots, and so has chosen that primary again.
+func (w *watch) reinstated(deposed *lineage.Life) bool {
+	return slices.ContainsFunc(w.Lives, func(owner *lineage.Life) bool {
+		return w.standing(owner).dismissed && len(owner.Owned.Intersect(deposed.Server.Slots)) > 0
+	})
+}
+
 // primaryWorks reports whether a replica's primary serves, and has for long enough that no evidence can say otherwise.
 func (w *watch) primaryWorks(m moment, cluster *world.Cluster, replicaName string) bool {
 	replica := cluster.Member(replicaName)
