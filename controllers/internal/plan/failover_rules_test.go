@@ -75,6 +75,7 @@ func TestRivalsGoBeforeATakeover(t *testing.T) {
 	expectRule(t, "promote-replica", []row{
 		{"a replica that is lost with most primaries", "3x2; 0a,1a,2b lost", "Remove: 2b is given up at once"},
 		{"one that clients may reach is waited for", "3x2; 0a,1a lost; 2b cut-off", "waits: the primaries that are cut off may have elected 2b"},
+		{"so is one that the operator has seen lead", "3x2; 0a,1a,2b lost; 2b last-seen-leading", "waits: the primaries that are cut off may have elected 2b"},
 		{"so is one that has a replica", "3x2; 2c follows=2b; 0a,1a,2b lost", "waits: the primaries that are cut off may have elected 2b"},
 		{"one that answers is no rival", "3x2; 0a,1a lost; 2b suspected", "Promote"},
 		{"nor one that its primary hears", "3x2; 0a,1a lost; 2b hidden", "Promote"},

@@ -125,7 +125,7 @@ func TestPutBack(t *testing.T) {
 		{"what is not", booted + "1a set=timeout:7", `PutBack: 1a has timeout "7" in place of "60"; it is put back [counts put-back/1a]`},
 		{"in a pause too", booted + "paused; 1a set=timeout:7", "PutBack"},
 		{"to the member's own value while an edit is on its way", booted + "live edit timeout:90; 1a set=timeout:7", `PutBack: ...in place of "60"`},
-		{"not just after a live change, which may not be on record yet", booted + "1a set=timeout:7; timer set-live - 1 200ms", "nothing"},
+		{"not just after a live change, which may not be on record yet", booted + "1a set=timeout:7; timer set-live - 1 200ms", "waits: ... which may be a live change that is not on record yet"},
 		{"but soon after", booted + "1a set=timeout:7; timer set-live - 1 2s; after 2s", "PutBack"},
 		{"not in a fight", booted + "1a set=timeout:7; timer put-back/1a - 5 1s", `waits: 1a has timeout "7" in place of "60" again`},
 		{"nor without liveSettings", booted + "live off; 1a set=timeout:7", "nothing"},

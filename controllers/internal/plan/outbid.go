@@ -24,11 +24,15 @@ func (f *facts) bid(shard *model.Shard, epoch uint64) v1alpha1.Timer {
 // pastAnyEpoch is for a rival of whose epoch nothing is known. The clock is past them all.
 func (f *facts) pastAnyEpoch() uint64 { return uint64(f.Now.UnixMilli()) }
 
-// bidsAgainst is for a member that is given up. If it has led its shard, or may have, unknown to
-// the members that answer, their primary is one that it replaced and that has come back.
+// ledUnheard reports whether the operator has seen a member lead its shard, though the members that answer have not.
+// Their primary is then one that it replaced, and that has come back.
+func ledUnheard(m *model.Member) bool {
+	return m.Line.Replica && m.Node.Labels[v1alpha1.LabelRole] == v1alpha1.RolePrimary
+}
+
+// bidsAgainst is for a member that is given up, and may have led its shard.
 func (f *facts) bidsAgainst(m *model.Member) []v1alpha1.Timer {
-	ledUnheard := m.Line.ID == "" || m.Line.Replica && m.Node.Labels[v1alpha1.LabelRole] == v1alpha1.RolePrimary
-	if m.Copy != model.Unknown || !ledUnheard {
+	if m.Copy != model.Unknown || m.Line.ID != "" && !ledUnheard(m) {
 		return nil
 	}
 	return []v1alpha1.Timer{f.bid(m.Shard, f.pastAnyEpoch())}

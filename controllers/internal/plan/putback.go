@@ -23,11 +23,6 @@ func (p *planner) putBack() {
 	if !p.Wish.LiveSettings || !p.Served() {
 		return
 	}
-	// Another operator may have just set a value, and have yet to note that on the member's record.
-	if p.within(setLiveRule, liveEcho) {
-		p.wakeAt(p.endOf(setLiveRule, liveEcho))
-		return
-	}
 	var b batch
 	var changes []map[admin.Setting]string
 	for _, m := range p.Members {
@@ -43,6 +38,12 @@ func (p *planner) putBack() {
 			continue
 		}
 		found := describeStray(m, wrong)
+		// Another operator may have just set a value, and have yet to note that on the member's record.
+		if p.within(setLiveRule, liveEcho) {
+			p.wakeAt(p.endOf(setLiveRule, liveEcho))
+			p.wait("%s, which may be a live change that is not on record yet", found)
+			continue
+		}
 		tried := p.resume(p.rule+"/"+m.Name, "")
 		if tried.Error != "" {
 			p.blocked("%s, and that cannot be put back: %s", found, tried.Error)

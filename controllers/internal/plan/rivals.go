@@ -38,10 +38,10 @@ func (p *planner) clearRivals() bool {
 	var removed batch
 	rivals := p.rivals()
 	for _, m := range rivals {
-		if m.HostSilent && p.forgettable(m) {
+		if m.HostSilent && p.forgettable(m) && !ledUnheard(m) {
 			removed.add(m, fmt.Sprintf("%s is given up at once, since most primaries are cut off too, and may elect it: %s", m.Name, m.Trouble), p.bid(m.Shard, p.pastAnyEpoch()))
 		} else {
-			// Clients may be writing to it, so it gets the time that any replica does.
+			// It may hold writes that its primary lacks, so it gets the time that any replica does.
 			p.wait("the primaries that are cut off may have elected %s, so none is replaced until that is back or given up", m.Name)
 		}
 	}

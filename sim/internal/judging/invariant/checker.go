@@ -53,8 +53,10 @@ type watch struct {
 	lost int64
 	// landing is the harm that has been told of since the last truth.
 	landing Disturbance
-	links   []link
-	refused refusal
+	// unguardedUntil is by when the operator must have put back a disruption budget that someone deleted.
+	unguardedUntil time.Duration
+	links          []link
+	refused        refusal
 	// given has what the operator has set on each running member, by the UID of its record.
 	given map[types.UID]admin.LiveSettings
 	// undoable are the builds that it had earlier in a roll-out which a paused cluster keeps from ending. An undo needs no wave.

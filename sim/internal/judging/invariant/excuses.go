@@ -108,10 +108,15 @@ func (w *watch) trace(m *world.Member, s *standing) {
 	w.touch(m.Shard, marks)
 }
 
-// budgetLag is how long a disruption budget may go on counting a pod that has turned unready.
+// budgetLag is how long a disruption budget may go on counting a pod that has turned unready, or stay deleted.
 const budgetLag = time.Second
 
-// slippedPastBudget reports whether a shard's last copy was evicted just as one had turned unready.
+// BudgetDeleted tells that someone has deleted one of a cluster's disruption budgets.
+func (c *Checker) BudgetDeleted(cluster types.NamespacedName, at time.Duration) {
+	c.watch(cluster).unguardedUntil = at + budgetLag
+}
+
+// slippedPastBudget reports whether a shard's last copy was evicted just as one had turned unready, or a budget had been deleted.
 // Kubernetes goes by the budget's last count of healthy pods, and charges it nothing for an unready one.
 func (w *watch) slippedPastBudget(m *world.Member) bool {
 	copies := w.Now.Where(func(o *world.Member) bool { return o.Shard == m.Shard && o.HoldsCopy() })
@@ -119,7 +124,8 @@ func (w *watch) slippedPastBudget(m *world.Member) bool {
 		s := w.standingOf(o)
 		return podIs(o.Pod, corev1.PodReady, corev1.ConditionFalse) && (podIs(s.pod, corev1.PodReady, corev1.ConditionTrue) || w.checker.now < s.unreadyAt+budgetLag)
 	}
-	return m.HoldsCopy() && w.told&Upset != 0 && slices.ContainsFunc(copies, justUnready) && !slices.ContainsFunc(copies, func(o *world.Member) bool { return !o.Retired() })
+	unguarded := w.checker.now < w.unguardedUntil || slices.ContainsFunc(copies, justUnready)
+	return m.HoldsCopy() && w.told&Upset != 0 && unguarded && !slices.ContainsFunc(copies, func(o *world.Member) bool { return !o.Retired() })
 }
 
 // traceVanished finds the victims of which nothing is left.

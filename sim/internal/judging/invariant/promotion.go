@@ -136,7 +136,11 @@ func (w *watch) checkClaim(m moment) {
 		s := w.standingOf(claimant)
 		s.standsIn, s.stoodIn = !podIs(claimant.Pod, corev1.PodReady, corev1.ConditionTrue), true
 	}
-	for _, other := range m.late.Where(holds) {
+	// A claim of no slots raises the claimant's epoch, which beats any sibling that leads out of sight.
+	outbid := func(other *world.Member) bool {
+		return len(m.Slots) == 0 && other.Shard == claimant.Shard && other.Name != claimant.Name && other.Server != nil && other.Server.Primary != claimant.Server.ID
+	}
+	for _, other := range m.late.Where(func(o *world.Member) bool { return holds(o) || outbid(o) }) {
 		w.passOverIfAway(m, other)
 	}
 }

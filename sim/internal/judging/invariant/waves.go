@@ -108,6 +108,8 @@ type passage struct {
 	// has is what all its members that have synced are, since hasSince, and first the earliest such build.
 	has, first build
 	hasSince   time.Duration
+	// uncountedSince is since when no member has counted, or 0. It may have had any build from then on.
+	uncountedSince time.Duration
 }
 
 // stage is a cluster's place in a roll-out.
@@ -197,7 +199,10 @@ func (w *watch) followMenu(cluster *world.Cluster) {
 	p.unstaged, p.stuck = p.unstaged || s.setter == "", p.stuck || blockedOnEdit(&object.Status)
 	p.mostAtOnce, p.leastSoak, p.live = max(p.mostAtOnce, s.cap), min(p.leastSoak, s.soak), p.live || s.live
 	if len(synced) == 1 && synced[0] != p.has {
-		p.has, p.hasSince, p.first = synced[0], c.now, cmp.Or(p.first, synced[0])
+		p.has, p.hasSince, p.first = synced[0], cmp.Or(p.uncountedSince, c.now), cmp.Or(p.first, synced[0])
+	}
+	if p.uncountedSince = cmp.Or(p.uncountedSince, c.now); len(synced) > 0 {
+		p.uncountedSince = 0
 	}
 	c.clearWaves()
 	for i := range cluster.Members {

@@ -178,6 +178,9 @@ func (r *run) delete(deletion *scenario.Delete, c *cluster) error {
 		return err
 	}
 	r.meddle(kind, keys, c)
+	if kind == kube.Budget && c != nil {
+		r.checker.BudgetDeleted(c.Key, r.world.Truth().At)
+	}
 	verb := r.step.Verb().Name
 	switch kind {
 	case kube.Pod, kube.ValkeyNode:
