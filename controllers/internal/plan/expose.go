@@ -190,6 +190,9 @@ func (f *facts) portAwaited(members ...*model.Member) *pause {
 	if e == nil {
 		return nil
 	}
+	if m := model.First(members, f.awaitsFreePort); m != nil {
+		return byNews.because("shard %d waits until a port is free for %s", m.Shard.Index, m.Name)
+	}
 	m := model.First(members, func(m *model.Member) bool {
 		return e.Offers(m) && m.IsUp() && m.Present() && !model.InEveryView(f.Members, m, func(line *admin.Peer) bool { return e.AtItsPort(m, line) })
 	})
@@ -200,6 +203,15 @@ func (f *facts) portAwaited(members ...*model.Member) *pause {
 		return nil
 	}
 	return byNews.because("shard %d waits until %s announces port %d", m.Shard.Index, m.Name, e.Port(m))
+}
+
+// awaitsFreePort reports whether a newcomer has no port only because other successors, and members that are leaving, hold the spare ones.
+func (f *facts) awaitsFreePort(m *model.Member) bool {
+	portless := func(m *model.Member) bool { return m.Present() && f.Exposure.Port(m) == 0 }
+	urgent := func(other *model.Member) bool {
+		return f.hasToMove(other) || portless(other) && other.Stage != model.Joining
+	}
+	return portless(m) && f.Exposure.Front.IP.IsValid() && model.First(f.Members, urgent) == nil
 }
 
 func (f *facts) hasToMove(m *model.Member) bool { return m.Present() && f.causeOf(m) == displaced }

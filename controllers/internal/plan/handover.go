@@ -92,6 +92,7 @@ func (f *facts) handOverObstacle(primary, replica *model.Member) *pause {
 	unaware := func(m *model.Member) bool {
 		return m.IsUp() && (m == primary || m.Present() && m.Synced() && primary.Present()) && !listsReplica(m)
 	}
+	tied := func(m *model.Member) bool { return m != primary && m.IsUp() && m.Line.Epoch == primary.Line.Epoch }
 	itsIdea := replica.View.Find(primary.ID)
 	switch {
 	case f.slotsMove(primary.Shard):
@@ -102,6 +103,9 @@ func (f *facts) handOverObstacle(primary, replica *model.Member) *pause {
 		return notYet("it is catching up")
 	case itsIdea == nil || !itsIdea.Slots.Equal(primary.Slots):
 		return notYet("it does not know the shard's slots yet")
+	// It would be elected in the epoch that the primary has, or is about to take, and might lose the tie.
+	case replica.Report.Cluster.CurrentEpoch < primary.Line.Epoch || primary.Present() && model.First(f.Owners, tied) != nil:
+		return notYet("its primary's epoch has yet to settle")
 	case model.First(primary.Shard.Members, unaware) != nil || !f.majority(votes):
 		return notYet("too few primaries know it as a replica")
 	case hasName(replica) && !replica.Ready && primary.Present():

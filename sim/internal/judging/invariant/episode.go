@@ -22,7 +22,7 @@ type episode struct {
 	touched map[int]Disturbance
 	// bereft holds the shards that have lost writes with an excuse.
 	bereft map[int]bool
-	// forfeited are the slots that have started empty, away from a shard that had an excuse.
+	// forfeited are the slots that have started empty, or moved with writes missing, away from a shard that had an excuse.
 	forfeited admin.Slots
 	// barred is true if it has asked for a load balancer that its config did not allow.
 	barred bool

@@ -51,6 +51,10 @@ func (w *watch) noteSent(t lineage.Transfer) {
 		if life.Running && life.Server.Primary == t.From.Server.ID {
 			s := w.standing(life)
 			s.sent = s.sent.Union(t.Slots)
+			// What it alone holds of them is lost already, though it has yet to drop that.
+			if s.passedOver && s.deposed {
+				w.forfeited = w.forfeited.Union(t.Slots)
+			}
 		}
 	}
 }

@@ -45,10 +45,10 @@ func (w *watch) checkFailover(m moment) {
 	for _, other := range m.late.Where(func(o *world.Member) bool {
 		return o.Shard == replica.Shard && o.Name != replica.Name && o.Server != nil
 	}) {
-		// A sibling is rightly passed over if it was out of reach, on its way out, or no further ahead when the pass looked.
+		// A sibling is rightly passed over if it was out of reach, cut off, on its way out, or no further ahead when the pass looked.
 		ahead := m.throughout(func(cluster *world.Cluster) bool {
 			rival, chosen := cluster.Member(other.Name), cluster.Member(replica.Name)
-			return rival.Reachable() && !rival.Retired() && rival.Server.Synced && chosen.Reachable() &&
+			return rival.Reachable() && !rival.Server.Partitioned && !rival.Retired() && rival.Server.Synced && chosen.Reachable() &&
 				rival.Server.Primary == chosen.Server.Primary && rival.Server.Offset > chosen.Server.Offset
 		})
 		// The offset of a primary that was voted out counts writes of its own.
