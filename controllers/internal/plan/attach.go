@@ -47,6 +47,9 @@ func (p *planner) addAttachment(b *batch, m, primary *model.Member, served bool)
 		p.poll("%s holds keys that are not its shard's", m.Name)
 	case m.Line.Replica && !p.lasted("astray/"+m.Name, primary.Name, followPatience):
 		p.poll("%s has yet to follow %s", m.Name, primary.Name)
+	// One that has been a replica before may stand for election before it has synced.
+	case m.Line.Replica && m.Report.Keys == 0 && primary.Repute == model.Failed:
+		p.poll("%s is empty, and follows %s only once nobody takes that for failed", m.Name, primary.Name)
 	// Nobody can learn the slots of a primary that is down, and one that is going cannot wait.
 	case !m.Line.Replica && !m.Ready && served && primary.Present():
 		p.poll("%s is not ready yet", m.Name)
