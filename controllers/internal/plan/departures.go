@@ -50,7 +50,7 @@ func (p *planner) giveUpLost() {
 		}
 		why := defect.describe(m)
 		// A pod that is being deleted on a silent Node would stay for as long as the Node does.
-		overdue := p.lasted("lost/"+m.Name, "", p.patienceWith(m)) || m.HostSilent && !m.Present()
+		overdue := p.lasted(lostKey(m), "", p.patienceWith(m)) || m.HostSilent && !m.Present()
 		switch {
 		case !overdue && m.ID == "":
 			p.poll("%s has yet to answer", m.Name)
@@ -67,6 +67,8 @@ func (p *planner) giveUpLost() {
 	p.propose(&removed, Remove{})
 	p.propose(&retired, Retire{})
 }
+
+func lostKey(m *model.Member) string { return "lost/" + m.Name }
 
 // patienceWith does not outlast the abandoning of a copy that nobody here knows, since it is outbid only once it is given up.
 func (f *facts) patienceWith(m *model.Member) time.Duration {

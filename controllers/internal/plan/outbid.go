@@ -46,12 +46,25 @@ func (p *planner) openBid(r *roster) (v1alpha1.Timer, uint64) {
 	if bid.Subject == "" && p.askedToHandOver(r.Shard) && model.First(r.Members, unheard) != nil {
 		bid = p.bid(r.Shard, r.Primary.Report.Cluster.CurrentEpoch)
 	}
+	// No epoch of its side can be past the time at which it was lost.
+	if m := model.First(r.Members, p.electableByDeposed); bid.Subject == "" && m != nil {
+		bid = p.bid(r.Shard, uint64(p.record(lostKey(m)).Time.UnixMilli()))
+	}
 	epoch, _ := strconv.ParseUint(bid.Subject, 10, 64)
 	if epoch == 0 || r.Primary.Owns() && r.Primary.Line.Epoch >= epoch || r.state == closing && p.Mapped() || p.Now.Sub(bid.Time.Time) > rememberFor {
 		return bid, 0
 	}
 	p.kept = append(p.kept, bid)
 	return bid, epoch
+}
+
+// electableByDeposed reports whether a lost replica may be with enough primaries that do not know they were
+// replaced to be elected by them. While most of the real ones are silent, it may be its side that rightly serves.
+func (f *facts) electableByDeposed(m *model.Member) bool {
+	silentCopy := func(m *model.Member) bool { return m.Silent() && m.Copy.Possible() }
+	voter := func(m *model.Member) bool { return silentCopy(m) && !m.Line.Replica }
+	return silentCopy(m) && m.Line.Replica && model.FindTimer(f.Cluster, lostKey(m)) != nil &&
+		model.Count(f.Members, voter) > len(f.Owners)/2 && !f.majority((*model.Member).Silent)
 }
 
 // outbid raises the epochs of primaries that may have a rival, one at a time so that no two take the same.

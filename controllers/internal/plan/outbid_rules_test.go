@@ -2,6 +2,8 @@ package plan
 
 import "testing"
 
+const deposedVoters = "3x2; 0c,1c owns=; 0c,1c,2b lost; "
+
 func TestAPrimaryOutbidsARival(t *testing.T) {
 	expectRule(t, "outbid", []row{
 		{"once it has heard of the epoch", "3x2; timer outbid/0 20 0 1s", "RaiseEpoch: shard 0: 0a takes a later epoch"},
@@ -22,6 +24,11 @@ func TestAPrimaryOutbidsARival(t *testing.T) {
 		{"one does so too while a shard waits for a silent copy", "3x1; 0a lost; 1b fresh alone epoch=0", "RaiseEpoch: 1b starts with a late epoch, so that no silent copy of shard 0"},
 		{"but not if every copy is dead", "3x1; 0a dead; 0b fresh alone epoch=0", "nothing"},
 		{"or the silent one holds nothing", "3x1; 0a dead; 0b fresh alone epoch=0; 0c fresh hung", "nothing"},
+
+		{"a lost replica may be elected by primaries that were replaced", deposedVoters + "timer lost/2b - 0 5s", "nothing [...keeps outbid/2"},
+		{"not one that has only just fallen silent", deposedVoters + "after 0s", "nothing []"},
+		{"nor by too few", "3x2; 0c owns=; 0c,2b lost; timer lost/2b - 0 5s", "nothing []"},
+		{"nor while most real primaries are with it", "3x2; 0a,1a,2b lost; timer lost/2b - 0 5s", "nothing []"},
 
 		{"a replica that falls silent in a hand-over may have won it", "3x2; 0b hung; timer hand-over/0 0a 1 1s", "polls: shard 0: 0a is to take...keeps outbid/0"},
 		{"one that answers has not", "3x2; timer hand-over/0 0a 1 1s", "nothing [keeps hand-over/0]"},

@@ -65,8 +65,8 @@ func (p *planner) promoteReplicas() {
 		}
 		promotions = append(promotions, promotion)
 		attempts := []v1alpha1.Timer{p.another(tried)}
-		// Slots may have moved between primaries that are out of sight, under epochs that nobody here has heard of.
-		if promotion.Fence != nil && model.Count(p.Members, lostPrimary) > 1 {
+		// It may have taken slots out of sight, under an epoch that nobody here has heard of.
+		if promotion.Fence != nil && (model.Count(p.Members, lostPrimary) > 1 || model.FindTimer(p.Cluster, moveSlotsRule) != nil) {
 			attempts = append(attempts, p.bid(primary.Shard, p.pastAnyEpoch()))
 		}
 		b.add(promotion.Replica, fmt.Sprintf("shard %d: %s replaces primary %s %s: %s",

@@ -83,6 +83,8 @@ type standing struct {
 	followed admin.NodeID
 	// deposed is true if it was a primary then.
 	deposed bool
+	// doomed are the slots that were given away without it, until it has them from their new owner.
+	doomed admin.Slots
 	// sent are the slots that a migration has taken from its primary since all was last settled.
 	sent admin.Slots
 	// standsIn is true from its taking slots that a fault has left without a copy, until its pod is ready.
@@ -198,6 +200,12 @@ func (w *watch) follow(cluster *world.Cluster) {
 		if m.Server.LinkUp && m.Server.Synced && (s.passedOver && m.Server.Primary != s.followed || m.Server.FullSyncs > s.fullSyncs) {
 			primary := w.WithID(m.Server.Primary)
 			s.passedOver = primary != nil && len(primary.Owned) == 0 && w.standing(primary).passedOver && (s.passedOver || w.standing(primary).deposed && !w.reinstated(primary))
+		}
+		if len(s.doomed) > 0 {
+			s.doomed = s.doomed.Without(w.Admit(m.Name, m.Shard).Owned)
+			if primary := w.WithID(m.Server.Primary); primary != nil && m.Server.LinkUp && m.Server.Synced {
+				s.doomed = s.doomed.Without(primary.Owned)
+			}
 		}
 		s.fullSyncs = m.Server.FullSyncs
 		if !world.SameSlice(s.knows, m.Server.Knows) {

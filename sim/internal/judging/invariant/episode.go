@@ -77,11 +77,12 @@ func (c *Checker) Settled() {
 		for i := range w.members {
 			s := &w.members[i]
 			s.troubled, s.sent, s.stoodIn = s.ailing || s.unseen, nil, false
-			s.passedOver = s.passedOver && s.troubled
+			// One that was given up may run on under a silent kubelet.
+			s.passedOver = s.passedOver && (s.troubled || s.dismissed)
 		}
 		// What a fault that is still in force has set going may land just after it has healed.
 		for _, life := range w.Lives {
-			if life.Running && w.standing(life).ailing {
+			if s := w.standing(life); life.Running && (s.ailing || s.passedOver && s.dismissed) {
 				w.touch(life.Shard, Damaged)
 			}
 		}

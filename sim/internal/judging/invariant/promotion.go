@@ -142,6 +142,9 @@ func (w *watch) checkClaim(m moment) {
 	}
 	for _, other := range m.late.Where(func(o *world.Member) bool { return holds(o) || outbid(o) }) {
 		w.passOverIfAway(m, other)
+		if s := w.standingOf(other); s.passedOver {
+			s.doomed = s.doomed.Union(m.Slots)
+		}
 	}
 }
 
@@ -209,7 +212,9 @@ func (w *watch) checkLoss(life *lineage.Life, notice world.Notice) {
 	if w.disturbance(life.Shard).lossless() {
 		c.fail(NothingLost, "%d acknowledged writes went with %s, and no fault excuses it", notice.Writes, life.Name)
 	}
-	if notice.Kind == world.Discarded && notice.Writes > notice.CutOff && !w.standing(life).passedOver {
+	s := w.standing(life)
+	doomed := s.passedOver || len(notice.Slots) > 0 && len(notice.Slots.Without(s.doomed)) == 0
+	if notice.Kind == world.Discarded && notice.Writes > notice.CutOff && !doomed {
 		c.fail(WritesSurvive, "%s survived with the last copy of %d acknowledged writes, and was made to drop them", life.Name, notice.Writes-notice.CutOff)
 	}
 }
