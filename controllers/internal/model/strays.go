@@ -33,8 +33,10 @@ const (
 
 // Incomplete reports whether some strays may be this cluster's members, so that nothing can be decided on the rest.
 func (s *Snapshot) Incomplete() bool {
+	// A newcomer that has met nobody cannot say who is missing.
+	witness := func(m *Member) bool { return m.IsUp() && m.Report.Cluster.SlotsAssigned > 0 }
 	return slices.ContainsFunc(s.Strays, func(stray Stray) bool {
-		return stray.Fate == Proven || stray.Fate == Unproven && First(s.Members, (*Member).IsUp) == nil
+		return stray.Fate == Proven || stray.Fate == Unproven && First(s.Members, witness) == nil
 	})
 }
 

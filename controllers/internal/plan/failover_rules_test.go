@@ -33,10 +33,10 @@ func TestPromoteReplica(t *testing.T) {
 func TestPromotionPicksTheCopy(t *testing.T) {
 	expectRule(t, "promote-replica", []row{
 		{"the most advanced", "3x3; 0a dead; 0c offset=9", "Promote: shard 0: 0c"},
-		{"not a primary that was voted out, whose offset counts other writes", "3x3; 0a dead; 0b offset=9 demoted", "Promote: shard 0: 0c"},
-		{"but one that handed over", "3x3; 0a dead; 0b offset=9 demoted; timer hand-over/0 0b 1 1s; after 10s", "Promote: shard 0: 0b"},
-		{"and one whose only rival is a newcomer that lost its stream", "3x3; 0a dead; 0b offset=9 demoted; 0c joining offset=1", "Promote: shard 0: 0b"},
-		{"though not a newcomer that has one", "3x3; 0a dead; 0b offset=9 demoted; 0c joining offset=2", "Promote: shard 0: 0c"},
+		{"not a primary that was voted out, whose offset counts other writes", "3x3; 0a dead; 0b offset=9 demoted; 0c offset=5", "Promote: shard 0: 0c"},
+		{"but one that handed over", "3x3; 0a dead; 0b offset=9 demoted; 0c offset=5; timer hand-over/0 0b 1 1s; after 10s", "Promote: shard 0: 0b"},
+		{"and one whose only rival has lost its stream", "3x3; 0a dead; 0b offset=9 demoted; 0c offset=1", "Promote: shard 0: 0b"},
+		{"though not one that has a stream", "3x3; 0a dead; 0b offset=9 demoted; 0c offset=2", "Promote: shard 0: 0c"},
 		{"not one that is cut off from a primary", "3x3; 0a dead; 0b offset=9 suspects=1a", "Promote: shard 0: 0c"},
 		{"unless all find that primary failed", "3x3; 0a dead; 0b offset=9; 1a failed; 0c trusts=1a; 0c forgot=1a", "Promote: shard 0: 0b"},
 		{"one that is loading is waited for", "3x3; 0a dead; 0c loading", "polls: ... 0c is loading"},

@@ -147,8 +147,8 @@ func (p *planner) choosePromotion(primary *model.Member, copies []*model.Member,
 
 	// A primary that was voted out counts writes that its shard never had, and lacks those of its successor.
 	deposed := func(m *model.Member) bool { return !m.Report.Replication.EverLinked && m.Name != handedOver }
-	// A newcomer with no stream to resume, which Valkey shows as offset 1, has at most a snapshot of that one.
-	adrift := func(m *model.Member) bool { return m.Stage == model.Joining && m.Report.Replication.Offset <= 1 }
+	// A replica with no stream to resume, which Valkey shows as offset 1, has at most a snapshot of that one.
+	adrift := func(m *model.Member) bool { return m.Report.Replication.Offset <= 1 }
 	candidate := slices.MinFunc(copies, func(a, b *model.Member) int {
 		return cmp.Or(
 			model.Prefer(!p.cutOff(a), !p.cutOff(b)),

@@ -166,6 +166,7 @@ func (w *watch) checkTransfer(t lineage.Transfer) {
 	}
 	c, orderly := w.checker, w.disturbance(t.From.Shard).orderly() && w.disturbance(t.To.Shard).orderly()
 	if t.Failover {
+		w.noteLateWin(t)
 		if !c.binds(OneFailover, orderly) {
 			return
 		}

@@ -187,6 +187,18 @@ func (w *watch) noteElection(winner *lineage.Life) {
 	w.excuseMigrations(winner.Shard)
 }
 
+// noteLateWin excuses the replicas of a primary that woke between its being passed over and the election that this set off.
+func (w *watch) noteLateWin(t lineage.Transfer) {
+	if s := w.standing(t.From); !s.passedOver || s.ailing || s.unseen || !t.From.Running || s.ailedUntil == 0 {
+		return
+	}
+	for _, life := range w.Lives {
+		if life.Running && life.Server.Primary == t.From.Server.ID {
+			w.standing(life).passOver(life.Server)
+		}
+	}
+}
+
 // excuseMigrations: a failover that could not wait may race a migration's hand-over, and then one side's writes go.
 func (w *watch) excuseMigrations(shard int) {
 	partners := w.partnersOf(shard)
