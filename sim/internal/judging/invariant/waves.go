@@ -220,7 +220,8 @@ func (w *watch) followMenu(cluster *world.Cluster) {
 
 func blockedOnEdit(status *v1alpha1.ValkeyClusterStatus) bool {
 	troubled := status.Health == v1alpha1.HealthBlocked || status.Health == v1alpha1.HealthDegraded || status.Health == v1alpha1.HealthUnavailable
-	return troubled && (status.Rollout == nil || status.Rollout.Begun || status.Rollout.Phase == v1alpha1.UpdateFinishing)
+	rollout := status.Rollout
+	return troubled && (rollout == nil || rollout.Begun || rollout.Phase == v1alpha1.UpdateUpdating || rollout.Phase == v1alpha1.UpdateFinishing)
 }
 
 // staged yields the clusters that a roll-out has a say in.

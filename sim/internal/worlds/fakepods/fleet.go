@@ -233,6 +233,9 @@ func (f *Fleet) hear(changes []valkeyfake.Change) {
 			if change.Keys > 0 {
 				f.countLosses(p, world.Discarded)
 			}
+		// The stream that it catches up on may hold a deletion of slots.
+		case valkeyfake.PartlySynced:
+			f.countLosses(p, world.Discarded)
 		case valkeyfake.FullySynced:
 			p.fullSyncs++
 		case valkeyfake.PromotedByElection, valkeyfake.PromotedByShutdown:
