@@ -185,6 +185,14 @@ func (w *watch) noteElection(winner *lineage.Life) {
 		w.standing(life).passOver(life.Server)
 	}
 	w.excuseMigrations(winner.Shard)
+	// Members that come back bring their suspicions with them, which may add up to a majority against a sound primary.
+	justBack := func(s standing) bool { return s.ailedUntil > 0 && w.checker.now < s.ailedUntil+flagsLinger }
+	if winner.Server == nil {
+		return
+	}
+	if primary := w.WithID(winner.Server.Primary); primary != nil && !w.standing(primary).dismissed && slices.ContainsFunc(w.members, justBack) {
+		w.touch(winner.Shard, w.told&Damaged)
+	}
 }
 
 // noteLateWin excuses the replicas of a primary that woke between its being passed over and the election that this set off.
