@@ -13,6 +13,7 @@ func TestPromoteReplica(t *testing.T) {
 		{"lost primaries are fenced", "3x2; 0a,1a lost", "Promote: ... by takeover...[fences"},
 		{"and outbid, if they may have dealt with each other", "3x2; 0a,1a lost", "Promote: ...counts outbid/0"},
 		{"or one while slots move", "2x2; 0a lost; timer move-slots 9 1 10s", "Promote: ...counts outbid/0"},
+		{"a newcomer that is lost too is no second primary", "2x2; 0a lost; 1c fresh lost", "Promote: ... by takeover...[fences, counts promote/0]"},
 		{"which one alone cannot", "2x2; 0a,1b lost", "Promote: ... by takeover...[fences, counts promote/0]"},
 		{"nor need a dead one be", "3x2; 0a dead; 1a,2a,1b,2b lost", "Promote: ... by takeover...[counts promote/0, keeps"},
 		{"one that has the highest epoch is first stood against", "1x2; 0a lost epoch=20; 0b current-epoch=20", "Promote: ... by vote"},

@@ -26,7 +26,10 @@ func TestAPrimaryOutbidsARival(t *testing.T) {
 		{"or the silent one holds nothing", "3x1; 0a dead; 0b fresh alone epoch=0; 0c fresh hung", "nothing"},
 
 		{"a lost replica may be elected by primaries that were replaced", deposedVoters + "timer lost/2b - 0 5s", "nothing [...keeps outbid/2"},
-		{"not one that has only just fallen silent", deposedVoters + "after 0s", "nothing []"},
+		{"not one that has only just fallen silent", deposedVoters + "timer lost/0c - 0 5s", "nothing []"},
+		{"nor one that answers", "3x2; 0c,1c owns=; 0c,1c lost; timer lost/2b - 0 5s", "nothing []"},
+		{"nor by newcomers", "3x2; 0c,1c fresh; 0c,1c,2b lost; timer lost/2b - 0 5s", "nothing []"},
+		{"nor is a bid that stands replaced", deposedVoters + "timer lost/2b - 0 5s; timer outbid/2 20 0 1s", "RaiseEpoch: shard 2"},
 		{"nor by too few", "3x2; 0c owns=; 0c,2b lost; timer lost/2b - 0 5s", "nothing []"},
 		{"nor while most real primaries are with it", "3x2; 0a,1a,2b lost; timer lost/2b - 0 5s", "nothing []"},
 

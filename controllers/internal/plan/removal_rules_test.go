@@ -28,6 +28,7 @@ func TestGiveUpLost(t *testing.T) {
 		{"but no primary that is known to be replaced", "3x2; 0b lost last-seen-leading owns=none; after 30s", "Remove: ...[keeps"},
 		{"and no newcomer that was given nothing", "3x2; 0b fresh hung forgotten; after 30s", "Retire: ...[counts start/0"},
 		{"one that nobody has heard of goes when its shard would be abandoned", "3x2; 0b hung forgotten; abandon-after 20s; after 20s", "Retire"},
+		{"not one that holds nothing", "3x2; 0c fresh hung forgotten; abandon-after 20s; after 20s", "waits"},
 		{"but no other", "3x2; 0b hung; abandon-after 20s; after 20s", "waits"},
 		{"one that is leaving a silent Node gets no time", "3x2; 0b lost leaving", "Remove"},
 		{"one that is leaving a live Node does", "3x2; 0b hung leaving", "waits"},
