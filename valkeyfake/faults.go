@@ -32,7 +32,8 @@ func (n *Node) Hang() {
 	defer n.net.lock().unlock()
 	if n.awake() {
 		n.flushStreams()
-		n.hung, n.stoppedAt = true, n.net.now
+		n.leaveLastWords()
+		n.hung = true
 		n.reconnect()
 	}
 }
@@ -60,9 +61,17 @@ func (n *Node) Resume() {
 // hearLastWords handles the pings that waited in a hung node's sockets, from peers that have stopped since.
 func (n *Node) hearLastWords() {
 	for _, p := range n.peers {
-		if other := p.node; !other.awake() && other.stoppedAt > n.stoppedAt && p.host != nil && p.host.connects(n.host, Bus) {
+		if p.lastWords && !p.node.awake() {
 			p.hearHeader()
 		}
+		p.lastWords = false
+	}
+}
+
+// leaveLastWords puts a stopping node's last ping in the sockets of the hung nodes that it can reach just now.
+func (n *Node) leaveLastWords() {
+	for _, p := range n.liveWatchers() {
+		p.lastWords = p.viewer.hung && p.host != nil && p.host.connects(p.viewer.host, Bus)
 	}
 }
 

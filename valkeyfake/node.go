@@ -37,7 +37,6 @@ type Node struct {
 	startedAt   instant
 	running     bool
 	hung        bool
-	stoppedAt   instant  // when it last hung, or ended while awake
 	overdue     []*timer // those that fell due while it hung
 	exitCode    int
 	exitMessage string
@@ -152,7 +151,7 @@ func (n *Node) exit(code int, message string) {
 	}
 	n.flushStreams()
 	if !n.hung {
-		n.stoppedAt = n.net.now
+		n.leaveLastWords()
 	}
 	n.running, n.hung, n.overdue, n.queued = false, false, nil, nil
 	n.exitCode, n.exitMessage = code, message

@@ -66,14 +66,11 @@ func (n *Node) loseSlots(slots admin.Slots, to *peer, dropKeys bool) {
 // them, since one of them may have been the last copy.
 func (n *Node) dropKeys(slots admin.Slots) int64 {
 	before := n.data.keys
-	n.edit(1, func(d *dataset) { d.drop(slots) })
+	n.apply(entry{due: n.net.now, size: 1, edit: func(d *dataset) { d.drop(slots) }, drops: slots})
 	dropped := before - n.data.keys
 	for _, replica := range n.replicas {
-		if stream := replica.link.stream; dropped > 0 && len(stream) > 0 {
-			replica.after(stream[len(stream)-1].due-n.net.now, func() {
-				replica.applyStream()
-				replica.report(Change{Kind: SlotsLost, Slots: slots, Keys: dropped})
-			})
+		if dropped > 0 {
+			replica.awaitDrops()
 		}
 	}
 	return dropped

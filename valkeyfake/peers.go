@@ -64,6 +64,8 @@ type peer struct {
 
 	// aloof is true from a handshake that told the viewer no slots, until the two next ping each other.
 	aloof bool
+	// lastWords is true while a ping that node sent before it stopped waits for viewer, which hangs.
+	lastWords bool
 	// silent is true while nothing that node sends gets to viewer.
 	silent      bool
 	silentSince instant

@@ -87,6 +87,8 @@ type entry struct {
 	writer *Writer
 	seq    int64
 	edit   func(*dataset)
+	// drops are the slots whose keys the edit deletes.
+	drops admin.Slots
 }
 
 func (n *Node) everLinked() bool { return n.link.phase == linkUp || n.link.wasUp }
@@ -137,12 +139,24 @@ func (n *Node) applyDue() {
 	done := 0
 	for ; done < len(l.stream) && l.stream[done].due <= n.net.now; done++ {
 		l.lastHeard = max(l.lastHeard, l.stream[done].due)
-		n.apply(l.stream[done])
+		keys := n.data.keys
+		if n.apply(l.stream[done]); l.stream[done].drops != nil && n.data.keys < keys {
+			n.report(Change{Kind: SlotsLost, Slots: l.stream[done].drops, Keys: keys - n.data.keys})
+		}
 	}
 	if done == len(l.stream) {
 		l.stream = l.stream[:0]
 	} else {
 		l.stream = l.stream[done:]
+	}
+}
+
+// awaitDrops has a replica apply the deletions in its stream as they arrive, so that they are reported on time.
+func (n *Node) awaitDrops() {
+	for _, e := range n.link.stream {
+		if e.drops != nil {
+			n.after(max(e.due-n.net.now, 0), n.applyStream)
+		}
 	}
 }
 
@@ -274,5 +288,6 @@ func (n *Node) checkStream() {
 		l.timer.stop()
 		n.continueSync()
 		n.checkCaughtUp()
+		n.awaitDrops()
 	}
 }

@@ -18,6 +18,8 @@ import (
 type Memo struct {
 	// Tripwires must be removed before the memo is dropped.
 	Tripwires Tripwires
+	// contradicted is since when a replica has been linked to each primary whose wire is closed.
+	contradicted map[admin.NodeID]time.Time
 	// Vigilant is that of the decision on the last glance, and cramped whether the last look found a member with little room.
 	Vigilant, cramped bool
 	// dangling is true if the last look found a meeting under way, and a member down. Its address may go to another cluster.

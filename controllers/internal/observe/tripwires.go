@@ -1,8 +1,10 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,6 +17,9 @@ import (
 
 // ambientMesh marks a pod whose traffic Istio passes through a proxy on its Node.
 const ambientMesh = "ambient.istio.io/redirection"
+
+// linkOutlives is how long a busy replica may take to notice that its primary's process has ended.
+const linkOutlives = 2 * time.Second
 
 // Tripwires are the operator's idle connections to one cluster's primaries.
 type Tripwires map[admin.NodeID]admin.Tripwire
@@ -80,9 +85,9 @@ func (v *survey) keepWatch(ctx context.Context, memo *Memo) {
 	if memo.Tripwires == nil {
 		memo.Tripwires = Tripwires{}
 	}
-	wires := memo.Tripwires
+	wires, refuted := memo.Tripwires, v.refutedWires(memo)
 	for id, wire := range wires {
-		if !v.keepsWire(id) {
+		if !v.keepsWire(id) || slices.Contains(refuted, id) {
 			wire.Remove()
 			delete(wires, id)
 		}
@@ -97,6 +102,26 @@ func (v *survey) keepWatch(ctx context.Context, memo *Memo) {
 			})
 		}
 	}
+}
+
+// refutedWires returns the primaries whose replicas have stayed linked well after the wire was closed. Something
+// else than the end of the process closed it, so it must not count when those links break later.
+func (v *survey) refutedWires(memo *Memo) (refuted []admin.NodeID) {
+	before := memo.contradicted
+	memo.contradicted = nil
+	for _, m := range v.s.Owners {
+		linked := func(replica *model.Member) bool { return replica.Follows(m) && replica.Report.Replication.LinkUp }
+		if m.Wire != admin.Closed || model.First(m.Shard.Members, linked) == nil {
+			continue
+		}
+		if memo.contradicted == nil {
+			memo.contradicted = map[admin.NodeID]time.Time{}
+		}
+		if memo.contradicted[m.ID] = cmp.Or(before[m.ID], v.s.Now); v.s.Now.Sub(memo.contradicted[m.ID]) >= linkOutlives {
+			refuted = append(refuted, m.ID)
+		}
+	}
+	return refuted
 }
 
 func (v *survey) keepsWire(id admin.NodeID) bool {

@@ -116,6 +116,9 @@ func (f *facts) defectOf(m *model.Member) defect {
 		return sound
 	case !m.Line.Replica && !m.Owns() && m.Report.Keys > 0:
 		return foreignKeys
+	// It has synced from whoever got the address of its dead primary.
+	case m.Report.Keys > 0 && primary != nil && primary.Copy == model.Vacant && !m.Follows(primary) && f.Served():
+		return foreignKeys
 	case primary == nil && m.Line.Replica && f.Mapped() && model.Count(m.Shard.Members, hopeful) == 0:
 		return leaderless
 	}

@@ -49,6 +49,9 @@ func (p *planner) announce() {
 	var changes []map[admin.Setting]string
 	guides := map[*model.Member]bool{}
 	for _, m := range p.Members {
+		if e.Spec != nil && m.Copy == model.Current && m.Repute != model.Vouched {
+			p.poll("free ports do not lead to %s while other members cannot reach it", m.Name)
+		}
 		wanted := e.Wanted(m)
 		switch {
 		case !e.Behind(m):

@@ -66,7 +66,8 @@ func (p *planner) keepRecentOrders() {
 // Brief tells the observer what it needs to know of the planner's timers.
 func Brief(cluster *v1alpha1.ValkeyCluster) model.Brief {
 	return model.Brief{
-		Migrating: model.FindTimer(cluster, moveSlotsRule) != nil,
+		// A status that was lost may have told of one.
+		Migrating: model.FindTimer(cluster, moveSlotsRule) != nil || model.FindTimer(cluster, stallTimer) != nil || cluster.Status.State == "",
 		Unborn: func(member string) model.Trouble {
 			switch last := model.FindTimer(cluster, startPodsRule); {
 			case last == nil || last.Error == "":

@@ -94,9 +94,12 @@ func (f *facts) handOverObstacle(primary, replica *model.Member) *pause {
 	}
 	tied := func(m *model.Member) bool { return m != primary && m.IsUp() && m.Line.Epoch == primary.Line.Epoch }
 	itsIdea := replica.View.Find(primary.ID)
+	successor := model.First(primary.Shard.Members, func(m *model.Member) bool { return m.Present() && silentCopy(m) && ledUnheard(m) })
 	switch {
 	case f.slotsMove(primary.Shard):
 		return f.untilEcho(notYet("its slots are on the move"))
+	case successor != nil:
+		return notYet(successor.Name + " has replaced its primary, and may be back with newer writes")
 	case primary.Report.WritesPaused:
 		return notYet("its writes are paused")
 	case primary.IsUp() && primary.Report.Replication.Offset-replica.Report.Replication.Offset > mostLag:

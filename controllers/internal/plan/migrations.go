@@ -18,6 +18,8 @@ const (
 	slowestMigration = 5 << 20
 	// migrationEcho is how long a migration that another operator asked for may take to show.
 	migrationEcho = time.Second
+	// stallTimer runs while any export does, whoever asked for it.
+	stallTimer = "migration-stall"
 )
 
 var (
@@ -96,7 +98,7 @@ func (p *planner) cancelMigrations() {
 		bytes = max(bytes, j.source.Report.Memory.Data)
 	}
 	patience := stallPatience.after(max(p.migrationAttempts().Attempts, 1)) + time.Duration(bytes/slowestMigration)*time.Second
-	stalled := p.lasted("migration-stall", fingerprint(states...), patience)
+	stalled := p.lasted(stallTimer, fingerprint(states...), patience)
 
 	var b batch
 	for _, j := range exports {

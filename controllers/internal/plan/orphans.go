@@ -32,6 +32,8 @@ type orphan struct {
 	cause string
 }
 
+func ownerless(o orphan) bool { return o.owner == nil }
+
 func (p *planner) findOrphans() {
 	for _, owner := range p.Owners {
 		if !owner.IsUp() && len(p.copiesOf(owner)) == 0 {
@@ -58,7 +60,10 @@ func (p *planner) addOrphan(r *roster, owner *model.Member) {
 	if !wholeShard {
 		holders = []*model.Member{owner}
 	}
-	catchingUp := model.First(holders, func(m *model.Member) bool { return m.IsUp() && (m.Report.Loading || len(m.Line.Slots) > 0) })
+	// One that never met the dead member which overruled it is never told to step down.
+	catchingUp := model.First(holders, func(m *model.Member) bool {
+		return m.IsUp() && (m.Report.Loading || len(m.Line.Slots) > 0 && (m.Repute != model.Vouched || !p.lasted("unaware/"+m.Name, "", disputePatience)))
+	})
 	silent := model.Where(holders, (*model.Member).Silent)
 	doubtful := model.First(silent, func(m *model.Member) bool { return m.Health == model.Unreachable || m.Repute == model.Vouched })
 
@@ -100,8 +105,8 @@ func (p *planner) restartSlots() {
 	unownedHope := false
 	for _, o := range p.orphans {
 		if p.pausedBy(o.hope) {
-			// Those with no owner come last.
-			unownedHope = o.owner == nil
+			// Slots that no shard is missing may have moved, unheard, to one that is silent.
+			unownedHope = unownedHope || o.owner == nil || !slices.ContainsFunc(p.orphans, ownerless)
 		} else if o.owner != nil {
 			gone, causes = gone.Union(o.owner.Slots), append(causes, o.cause)
 			give(p.claimantOf(o.roster), o.owner.Slots)
@@ -153,7 +158,10 @@ func (f *facts) claimantOf(r *roster) *model.Member {
 		return nil
 	}
 	return slices.MinFunc(able, func(a, b *model.Member) int {
-		return cmp.Or(model.Prefer(a.Leads(), b.Leads()), model.Prefer(a.Line.Replica, b.Line.Replica), model.Prefer(a.Founder(), b.Founder()))
+		return cmp.Or(
+			model.Prefer(len(a.Line.Slots) > 0, len(b.Line.Slots) > 0),
+			model.Prefer(a.Leads(), b.Leads()), model.Prefer(a.Line.Replica, b.Line.Replica), model.Prefer(a.Founder(), b.Founder()),
+		)
 	})
 }
 

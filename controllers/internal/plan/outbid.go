@@ -61,7 +61,6 @@ func (p *planner) openBid(r *roster) (v1alpha1.Timer, uint64) {
 // electableByDeposed reports whether a lost replica may be with enough primaries that do not know they were
 // replaced to be elected by them. While most of the real ones are silent, it may be its side that rightly serves.
 func (f *facts) electableByDeposed(m *model.Member) bool {
-	silentCopy := func(m *model.Member) bool { return m.Silent() && m.Copy.Possible() }
 	voter := func(m *model.Member) bool { return silentCopy(m) && !m.Line.Replica }
 	return silentCopy(m) && m.Line.Replica && model.FindTimer(f.Cluster, lostKey(m)) != nil &&
 		model.Count(f.Members, voter) > len(f.Owners)/2 && !f.majority((*model.Member).Silent)
@@ -97,25 +96,25 @@ func (p *planner) bringEpochIn(r *roster, epoch uint64) {
 		p.decision.Poll = true
 		return
 	}
-	p.startLate(epoch, "shard %d can outbid a replica which was elected out of sight", r.Index)
+	p.startLate(epoch, fmt.Sprintf("shard %d can outbid a replica which was elected out of sight", r.Index))
 }
 
 // outbidSilentCopies prepares for slots to start empty. Their claim must beat any that a silent copy returns with,
 // though whoever makes it may have met others by then, and none of them has heard of that copy's epoch.
 func (p *planner) outbidSilentCopies() {
 	for _, o := range p.orphans {
-		if model.First(o.roster.Members, func(m *model.Member) bool { return m.Silent() && m.Copy.Possible() }) != nil {
-			p.startLate(p.pastAnyEpoch(), "no silent copy of shard %d can take its slots back if they start empty", o.roster.Index)
+		if model.First(o.roster.Members, silentCopy) != nil {
+			p.startLate(p.pastAnyEpoch(), fmt.Sprintf("no silent copy of shard %d can take its slots back if they start empty", o.roster.Index))
 			return
 		}
 	}
 }
 
-func (p *planner) startLate(epoch uint64, purpose string, shard int) {
+func (p *planner) startLate(epoch uint64, purpose string) {
 	if m := model.First(p.Members, func(m *model.Member) bool { return m.Alone() && m.Line.Epoch == 0 }); m != nil {
 		p.act(Step{
 			Action: RaiseEpoch{To: epoch}, Members: []*model.Member{m},
-			Reason: m.Name + " starts with a late epoch, so that " + fmt.Sprintf(purpose, shard),
+			Reason: m.Name + " starts with a late epoch, so that " + purpose,
 		})
 	}
 }

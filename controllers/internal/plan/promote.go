@@ -206,7 +206,9 @@ func (p *planner) leaveToValkey(primary *model.Member, copies []*model.Member, c
 // moved on, and that no sibling can have won an election out of sight.
 func (f *facts) safeToTakeOver(candidate *model.Member, unheard []*model.Member) bool {
 	if followed := candidate.View.Find(candidate.Line.Primary); followed != nil {
-		robbed := func(m *model.Member) bool { return m.IsUp() && len(m.Slots.Intersect(followed.Slots)) > 0 }
+		robbed := func(m *model.Member) bool {
+			return (m.IsUp() || m.Shard != candidate.Shard) && len(m.Slots.Intersect(followed.Slots)) > 0
+		}
 		if model.First(f.Owners, robbed) != nil {
 			return false
 		}

@@ -28,7 +28,8 @@ func (f *facts) dispensable(m *model.Member) bool {
 	case primary.Owns():
 		return primary.IsUp() || !m.Copy.Possible()
 	}
-	return f.Mapped() || !f.Seeded || !m.Copy.Possible()
+	// One that is silent may have taken slots from an owner that is silent too.
+	return f.Served() || f.Mapped() && !m.Silent() || !f.Seeded || !m.Copy.Possible()
 }
 
 // reliance is what the members that answer still expect of a node.

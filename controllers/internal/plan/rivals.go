@@ -6,6 +6,9 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 )
 
+// silentCopy reports whether a member that does not answer may still run with its shard's data.
+func silentCopy(m *model.Member) bool { return m.Silent() && m.Copy.Possible() }
+
 // rivals lists the replicas that most primaries, cut off together with them, may have elected in
 // place of a primary that is up. Once the operator has replaced those primaries, that one serves
 // again, and would lose all that it acknowledged to a rival that came back with a later epoch.
@@ -15,7 +18,7 @@ func (f *facts) rivals() []*model.Member {
 	}
 	return model.Where(f.Members, func(m *model.Member) bool {
 		primary := m.Shard.Primary
-		return m.Silent() && m.Copy.Possible() && primary.Owns() && primary.Suspects(m)
+		return silentCopy(m) && primary.Owns() && primary.Suspects(m)
 	})
 }
 

@@ -129,7 +129,7 @@ func (p *planner) runMover(store *v1alpha1.ValkeyBackupStore) (end ending, detai
 	if end, detail = p.watchMover(); end == goesOn && p.Backups.Mover.Phase == model.MoverAbsent {
 		detail = p.startMover(store)
 	}
-	if end == goesOn && p.Backups.Mover.Phase != model.MoverRunning && p.lasted("mover-start", render.TransferID(p.budget.transfer), moverPatience) {
+	if end == goesOn && p.Backups.Mover.Phase < model.MoverRunning && p.lasted("mover-start", render.TransferID(p.budget.transfer), moverPatience) {
 		end, detail = failed, "its mover did not start: "+detail
 	}
 	if end != goesOn {
@@ -145,11 +145,14 @@ func (p *planner) watchMover() (ending, string) {
 		return interrupted, "a primary has changed, or slots have moved"
 	case mover.Stale(t) || mover.Phase == model.MoverOusted:
 		return interrupted, "its mover's pod was deleted"
-	case mover.Phase == model.MoverSucceeded:
+	// What a mover has written may have died with its primary since.
+	case mover.Phase == model.MoverSucceeded && (t.Kind == v1alpha1.TransferBackup || model.Count(p.Owners, (*model.Member).IsUp) == len(p.Owners)):
 		return succeeded, ""
 	// The mover may have failed for it, and is not to blame.
 	case model.First(p.Owners, func(m *model.Member) bool { return m.Health >= model.Lost }) != nil:
 		return interrupted, "a primary has failed"
+	case mover.Phase == model.MoverSucceeded:
+		return goesOn, "its mover has finished, but a primary does not answer"
 	case mover.Phase == model.MoverFailed:
 		return failed, mover.Trouble
 	case mover.Phase == model.MoverStarting:

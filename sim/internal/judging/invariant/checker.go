@@ -87,9 +87,10 @@ type standing struct {
 	doomed admin.Slots
 	// sent are the slots that a migration has taken from its primary since all was last settled.
 	sent admin.Slots
+	// copied is true from its first sync for as long as it keeps those keys, whomever it follows since.
+	copied bool
 	// standsIn is true from its taking slots that a fault has left without a copy, until its pod is ready.
-	// stoodIn stays true until all has settled.
-	standsIn, stoodIn bool
+	standsIn bool
 	// dismissed is true once the operator has deleted it or shut it down, and ousted if someone else did so first.
 	dismissed, ousted bool
 	// condemned is true once its cluster has been deleted with it. Its server may outlive both.
@@ -207,6 +208,7 @@ func (w *watch) follow(cluster *world.Cluster) {
 				s.doomed = s.doomed.Without(primary.Owned)
 			}
 		}
+		s.copied = m.Server.Keys > 0 && (m.Server.Synced || s.copied && m.Server.FullSyncs == s.fullSyncs)
 		s.fullSyncs = m.Server.FullSyncs
 		if !world.SameSlice(s.knows, m.Server.Knows) {
 			s.knows = m.Server.Knows
@@ -382,12 +384,11 @@ func (w *watch) checkDirections(sender *lineage.Life, notice world.Notice) {
 	name, _, _ := strings.Cut(cmp.Or(notice.Meant, notice.Detail), ".")
 	named := cmp.Or(w.Life(name), sender)
 	// Healing does not wait for a port.
-	healing := w.standing(named).standsIn || w.standing(named).stoodIn && notice.NoPort
+	healing := w.standing(named).standsIn || w.stoodIn[named.Shard] && notice.NoPort
 	untouched := w.disturbance(named.Shard).orderly() && !healing
 	// A load balancer that is not allowed goes, whether or not the operator can tell the members.
 	untold := w.barred && w.told&Hindered != 0
-	s := w.standing(sender)
-	cutOff := s.ailing || s.ailedUntil > 0 && w.checker.now < s.ailedUntil+flagsLinger
+	cutOff := w.standing(sender).cutOffSince(w.checker.now)
 	if w.checker.binds(ClientsFindTheWay, untouched && !cutOff && !untold && (w.told&Upset == 0 || w.standing(named).dismissed)) {
 		w.checker.fail(ClientsFindTheWay, "%s sent a client to %q, which %s", sender.Name, notice.Detail, cmp.Or(notice.Why, "does not resolve"))
 	}

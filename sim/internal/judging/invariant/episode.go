@@ -22,6 +22,8 @@ type episode struct {
 	touched map[int]Disturbance
 	// bereft holds the shards that have lost writes with an excuse.
 	bereft map[int]bool
+	// stoodIn holds the shards that have taken slots which a fault left without a copy.
+	stoodIn map[int]bool
 	// forfeited are the slots that have started empty, or moved with writes missing, away from a shard that had an excuse.
 	forfeited admin.Slots
 	// barred is true if it has asked for a load balancer that its config did not allow.
@@ -51,7 +53,7 @@ type episode struct {
 }
 
 func newEpisode(edits int) episode {
-	return episode{edits: edits, touched: map[int]Disturbance{}, bereft: map[int]bool{}, zonesAtRest: map[int]int{}, failovers: map[int]int{}}
+	return episode{edits: edits, touched: map[int]Disturbance{}, bereft: map[int]bool{}, stoodIn: map[int]bool{}, zonesAtRest: map[int]int{}, failovers: map[int]int{}}
 }
 
 // Edited tells of an edit, which may cost each shard one failover.
@@ -76,7 +78,7 @@ func (c *Checker) Settled() {
 		w.episode = newEpisode(0)
 		for i := range w.members {
 			s := &w.members[i]
-			s.troubled, s.sent, s.stoodIn = s.ailing || s.unseen, nil, false
+			s.troubled, s.sent = s.ailing || s.unseen, nil
 			// One that was given up may run on under a silent kubelet.
 			s.passedOver = s.passedOver && (s.troubled || s.dismissed)
 		}

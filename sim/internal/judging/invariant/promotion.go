@@ -52,7 +52,7 @@ func (w *watch) checkFailover(m moment) {
 				rival.Server.Primary == chosen.Server.Primary && rival.Server.Offset > chosen.Server.Offset
 		})
 		// The offset of a primary that was voted out counts writes of its own.
-		if s := w.standingOf(other); ahead && (!s.passedOver || !s.deposed) && m.early.Member(other.Name).Server.Offset > m.late.Member(replica.Name).Server.Offset {
+		if s := w.standingOf(other); ahead && (!s.passedOver || !s.deposed) && !s.cutOffSince(m.earlyAt) && m.early.Member(other.Name).Server.Offset > m.late.Member(replica.Name).Server.Offset {
 			c.fail(FreshestPromoted, "%s was sent FAILOVER %s, but %s has more of the primary's writes", replica.Name, m.Mode, other.Name)
 		}
 		w.passOverIfAway(m, other)
@@ -66,10 +66,14 @@ func (w *watch) checkFailover(m moment) {
 // on its way out during the pass that gave its slots to another. The call itself excuses nothing.
 func (w *watch) passOverIfAway(m moment, other *world.Member) {
 	s := w.standingOf(other)
-	lately := func(until time.Duration) bool { return until > 0 && until >= m.earlyAt-flagsLinger }
-	if s.ailing || s.unseen || s.ousted || lately(s.ailedUntil) || lately(s.unseenUntil) {
+	if s.cutOffSince(m.earlyAt) || s.unseen || s.ousted || s.unseenUntil > 0 && s.unseenUntil >= m.earlyAt-flagsLinger {
 		s.passOver(other.Server)
 	}
+}
+
+// cutOffSince reports whether it has hung or been partitioned since then, or just before, so that its flags may still say so.
+func (s *standing) cutOffSince(then time.Duration) bool {
+	return s.ailing || s.ailedUntil > 0 && s.ailedUntil >= then-flagsLinger
 }
 
 func (s *standing) passOver(server *world.Server) {
@@ -133,8 +137,8 @@ func (w *watch) checkClaim(m moment) {
 	w.checkEmptyClaimant(m, claimant, holds)
 	// No pod is ready while slots have no owner, so its name cannot resolve before it has them.
 	if slices.ContainsFunc(robbed, func(shard int) bool { return !w.disturbance(shard).orderly() }) {
-		s := w.standingOf(claimant)
-		s.standsIn, s.stoodIn = !podIs(claimant.Pod, corev1.PodReady, corev1.ConditionTrue), true
+		w.standingOf(claimant).standsIn = !podIs(claimant.Pod, corev1.PodReady, corev1.ConditionTrue)
+		w.stoodIn[claimant.Shard] = true
 	}
 	// A claim of no slots raises the claimant's epoch, which beats any sibling that leads out of sight.
 	outbid := func(other *world.Member) bool {
@@ -154,7 +158,8 @@ func (w *watch) checkEmptyClaimant(m moment, claimant *world.Member, holds func(
 	patience, givenUp := w.checker.Menu.Patience(), false
 	for _, other := range m.late.Where(holds) {
 		s := w.standingOf(other)
-		if other.Name == claimant.Name || other.Server == nil || s.passedOver && len(other.Server.Slots) > 0 {
+		hasTheirKeys := other.Name == claimant.Name || other.Shard == claimant.Shard && w.standingOf(claimant).copied
+		if hasTheirKeys || other.Server == nil || s.passedOver && len(other.Server.Slots) > 0 {
 			continue
 		}
 		kept := m.throughout(func(cluster *world.Cluster) bool {

@@ -47,14 +47,28 @@ type owner struct {
 	slots admin.Slots
 }
 
-func (c *clients) owners() []owner { return firstClaims(c.byEpoch()) }
+// owners puts last the primaries that are out of the operator's reach, and unknown to every server in it. They have
+// been given up, or are left from an earlier cluster of this name, so their epochs say nothing.
+func (c *clients) owners() []owner {
+	servers := c.servers()
+	return c.ownersBut(func(p *process) bool {
+		knows := func(other *process) bool {
+			return !other.hidden && slices.Contains(other.describe().Knows, p.describe().ID)
+		}
+		return p.hidden && !slices.ContainsFunc(servers, knows)
+	})
+}
 
 // ownersInReach puts last the primaries that are cut off from both the operator and their peers. Another
 // can have taken their slots only by a loss, which their later epoch does not undo while they stay away.
 func (c *clients) ownersInReach() []owner {
+	return c.ownersBut(func(p *process) bool { return p.hidden && p.partitioned })
+}
+
+func (c *clients) ownersBut(last func(*process) bool) []owner {
 	var near, away []*process
 	for _, p := range c.byEpoch() {
-		if p.hidden && p.partitioned {
+		if last(p) {
 			away = append(away, p)
 		} else {
 			near = append(near, p)
