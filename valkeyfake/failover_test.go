@@ -172,6 +172,26 @@ func TestAResumedPrimaryAcknowledgesAQueuedWrite(t *testing.T) {
 	l.Expect(c.missingOn(s[0][0])).To(And(Equal(Writes{{1, 1}}), Equal(cutOff)))
 }
 
+func TestAResumedNodeReadsOnlyTheLastWordsThatReachedIt(t *testing.T) {
+	for _, cut := range []bool{false, true} {
+		l := newLab(t, 1)
+		s := l.cluster(3, 0)
+		sleeper, speaker, heal := s[2][0], s[0][0], func() {}
+		s[1][0].Kill()
+		sleeper.Hang()
+		if cut {
+			heal = l.isolate(sleeper, s.except(sleeper))
+		}
+		l.must(l.ClaimSlots(ctx, l.at(speaker), nil, nil))
+		epoch := l.inspect(speaker).Cluster.CurrentEpoch
+		l.wait(time.Second)
+		speaker.Kill()
+		heal()
+		sleeper.Resume()
+		l.Expect(l.inspect(sleeper).Cluster.CurrentEpoch == epoch).To(Equal(!cut))
+	}
+}
+
 func TestOneWayCutMakesOnlyOneSideSuspicious(t *testing.T) {
 	l := newLab(t, 1)
 	s := l.cluster(3, 0)

@@ -11,6 +11,10 @@ func TestSlotsAreHeldForACopy(t *testing.T) {
 		{"until abandonShardAfter", "3x1; 0a lost; 0b fresh; after 2m", "RestartSlots: ... was lost for 2m"},
 		{"that is loading", "3x2; 0a dead; 0b loading", "blocked: ... 0b may have a copy"},
 		{"that has yet to step down", "3x2; 0b owns=0-5461 epoch=9 dead", "blocked: ... 0a may have a copy"},
+		{"though not for ever", "3x2; 0b owns=0-5461 epoch=9 dead; 0c fresh; after 30s", "RestartSlots: slots 0-5461 start empty on 0a"},
+		{"unless it is cut off from the news", "3x2; 0b owns=0-5461 epoch=9 dead; 0a suspected; after 30s", "blocked: ... 0a may have a copy"},
+		{"that may have taken slots which no shard is missing", "2x1; 0a owns=100-8191; 1a lost", "blocked: ... may return"},
+		{"but not those of another shard", "3x1; 0a dead forgotten; 0b fresh; 1a lost", "RestartSlots: slots 0-5461 start empty on 0b"},
 		{"whose slots nobody remembers", "3x1; 0a lost forgotten; 0b fresh", "blocked: ... may return"},
 		{"of a second primary, while gossip may yet tell", "1x2; 0a owns=0-9999; 0b owns=10000-16383 dead", "blocked: ... may yet learn of slots"},
 		{"and no longer", "1x2; 0a owns=0-9999; 0b owns=10000-16383 dead; after 10s", "RestartSlots: slots 10000-16383 start empty on 0a"},
@@ -50,6 +54,9 @@ func TestSlotsThatNobodyOwns(t *testing.T) {
 		{"and have members", "3x1; 0a dead forgotten; 3a fresh", "RestartSlots: slots 0-5461 start empty on 3a:"},
 		{"are not lost while the cluster forms", "3x1; forming", "nothing"},
 		{"are claimed again by the shard that others credit", "3x2; 0a owns=100-5461 forgot=2b; 1a credits=0a:0-5461; 0a forgot=0b; after 30s", "RestartSlots: 0a claims slots 0-99"},
+		{"or, with a loss, by any member if it has none", "3x2; 0a owns= keys=0; 1a credits=0a:0-5461; 0b owns= keys=0; after 30s", "RestartSlots: 0a claims slots 0-5461...[loses 0-5461"},
+		{"and with none if that still has the keys", "3x2; 0a owns=; 1a credits=0a:0-5461; 0b owns=; after 30s", "RestartSlots: 0a claims slots 0-5461, which others give to its shard [keeps"},
+		{"unless a copy is silent", "3x2; 0a owns= keys=0; 1a credits=0a:0-5461; 0b owns= hidden; after 30s", "polls: members disagree"},
 		{"if its primary is up", "3x2; 1a owns=6000-10922; 2a credits=0b:5462-5999; 0a dead; after 30s", "polls: members disagree"},
 	})
 }

@@ -25,6 +25,7 @@ func TestPromoteReplica(t *testing.T) {
 		{"nor does the time alone", "3x2; 0a dead; timer promote/0 0a 1 3s; after 8s", "Promote: ... by vote"},
 		{"a primary that is only unreachable is never taken over", "3x2; 0a cut-off failed; timer promote/0 0a 4 3s; after 40s", "Promote: ... by vote"},
 		{"no takeover by a replica that would claim slots which have moved on", "2x2; 0a dead; 0b credits=0a:0-9000", "Promote: ... by vote"},
+		{"nor if they have moved to a primary that is silent", "2x2; 0a dead; 0b credits=0a:0-9000; 1a hidden; 1a suspected", "Promote: shard 0: 0b replaces primary 0a by vote"},
 		{"nor while a sibling may have been elected out of sight", "3x3; 0a dead; 0c cut-off; timer promote/0 0a 4 3s; after 30s", "Promote: ... by vote"},
 		{"a sibling that the others hear has not been", "3x3; 0a dead; 0c hidden; timer promote/0 0a 4 3s; after 30s", "Promote: ... by takeover"},
 		{"nor can it be with no voters", "1x3; 0a dead; 0c cut-off; after 10s", "Promote: ... by takeover"},

@@ -13,12 +13,8 @@ import (
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 )
 
-const (
-	// gossipPatience is ample time for views to agree.
-	gossipPatience = 10 * time.Second
-	// disputePatience is how long slots may go unclaimed by the member that others give them to.
-	disputePatience = 30 * time.Second
-)
+// gossipPatience is ample time for views to agree.
+const gossipPatience = 10 * time.Second
 
 var betweenClaims = backoff{first: time.Second, most: 15 * time.Second}
 
@@ -135,9 +131,13 @@ func (p *planner) restartSlots() {
 	}
 	// Shards that died together are one loss, though their claimants come up one by one.
 	if known := p.Cluster.Status.LastDataLoss; tried.Attempts == 0 || known == nil || len(gone.Without(parseSlots(known.Slots))) > 0 {
-		step.Loss = &v1alpha1.DataLoss{Time: metav1.NewTime(p.Now.Truncate(time.Second)), Slots: gone.String(), Reason: some(causes, "; ")}
+		step.Loss = p.lossOf(gone, some(causes, "; "))
 	}
 	p.act(step)
+}
+
+func (f *facts) lossOf(slots admin.Slots, reason string) *v1alpha1.DataLoss {
+	return &v1alpha1.DataLoss{Time: metav1.NewTime(f.Now.Truncate(time.Second)), Slots: slots.String(), Reason: reason}
 }
 
 // claimantOf picks the member of the shard that is to take slots without their data, or nil.
@@ -181,33 +181,6 @@ func (f *facts) shareUnowned(give func(*model.Member, admin.Slots)) {
 			share := rest.Lowest((rest.Count() + waiting - 1) / waiting)
 			give(f.claimantOf(r), share)
 			rest, waiting = rest.Without(share), waiting-1
-		}
-	}
-}
-
-// settleDispute has a shard claim the slots that others give to it while it does not itself,
-// as after a DELSLOTS by hand.
-func (p *planner) settleDispute() {
-	if len(p.Disputed) == 0 {
-		return
-	}
-	p.poll("members disagree on who owns slots %s", p.Disputed)
-	if !p.lasted(model.DisputeTimer, "", disputePatience) {
-		return
-	}
-	for _, viewer := range p.Members {
-		for _, m := range p.Members {
-			line := viewer.View.Find(m.ID)
-			if line == nil || !m.Shard.Primary.IsUp() {
-				continue
-			}
-			if slots := line.Slots.Intersect(p.Disputed); len(slots) > 0 {
-				p.act(Step{
-					Action: RestartSlots{[]admin.Slots{slots}}, Members: []*model.Member{m.Shard.Primary}, Warning: true,
-					Reason: fmt.Sprintf("%s claims slots %s, which others give to its shard", m.Shard.Primary.Name, slots),
-				})
-				return
-			}
 		}
 	}
 }

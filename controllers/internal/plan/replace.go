@@ -129,10 +129,12 @@ func (p *planner) shed(why cause) {
 			continue
 		}
 		othersSynced := model.Count(r.present, func(other *model.Member) bool { return other != m && other.Synced() })
+		// A replica of a shard with no keys looks empty for a moment after a failover.
+		unused := m.Copy.Empty() && (m.Stage == model.Joining || !m.Line.Replica)
 		switch {
 		case why == surplus && !m.Copy.Empty() && p.Cluster.Spec.Paused && p.rollPending(r):
 		// Before the first slot is assigned, nobody follows a leader, and no successor could sync.
-		case m.Copy.Empty() && (!m.Leads() || !p.Seeded && len(p.Owners) == 0) && !p.handingOver(r.Shard):
+		case unused && (!m.Leads() || !p.Seeded && len(p.Owners) == 0) && !p.handingOver(r.Shard):
 			retired.add(m, m.Name+" is withdrawn: "+p.whyGo(m), p.fruitless(r, m)...)
 		case othersSynced < p.Size() || p.coversZone(r, m) || !r.Primary.IsUp() || !r.Primary.Present() || !m.Leads() && !p.dispensable(m):
 			p.wait("shard %d: %s stays until its successor is synced", r.Index, m.Name)

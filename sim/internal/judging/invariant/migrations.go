@@ -63,6 +63,6 @@ func (w *watch) noteSent(t lineage.Transfer) {
 // have moved to. A replica that lags still has their keys, but only until it hears that they have gone.
 func (w *watch) lostByReceiver(replica *lineage.Life, slots admin.Slots) bool {
 	return len(slots) > 0 && len(slots.Without(w.standing(replica).sent)) == 0 && !slices.ContainsFunc(w.Lives, func(owner *lineage.Life) bool {
-		return len(owner.Owned.Intersect(slots)) > 0 && (owner.Shard == replica.Shard || w.disturbance(owner.Shard).lossless())
+		return len(owner.Owned.Intersect(slots).Without(w.forfeited)) > 0 && (owner.Shard == replica.Shard || w.disturbance(owner.Shard).lossless())
 	})
 }

@@ -3,6 +3,7 @@ package fakepods
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/netip"
 	"slices"
 
@@ -92,6 +93,7 @@ func (f *Fleet) setStranger(fault world.Fault, members []*process) error {
 	launch.Args = append(slices.Clone(launch.Args), "--"+string(admin.NodeName), "stranger")
 	node := f.network.Start(launch)
 	f.strangers[fault.Serial] = node
+	f.applyFaults()
 	node.Meet(members[0].node.Addr())
 	return nil
 }
@@ -164,13 +166,22 @@ func (f *Fleet) partition(named []*process, fault world.Fault) {
 	others := f.where(func(p *process) bool {
 		return !slices.Contains(named, p) && (everyoneElse || p.among(fault.Others, fault.OtherHosts))
 	})
-	if len(named) == 0 || len(others) == 0 {
+	beyond := addresses(others)
+	// A stranger would otherwise carry news across the cut.
+	if everyoneElse {
+		for _, serial := range slices.Sorted(maps.Keys(f.strangers)) {
+			beyond = append(beyond, f.strangers[serial].Addr().Addr())
+		}
+	}
+	if len(named) == 0 || len(beyond) == 0 {
 		return
 	}
 	f.heals = append(f.heals, f.network.Cut(valkeyfake.Cut{
-		From: addresses(named), To: addresses(others), Traffic: valkeyfake.Bus | valkeyfake.Replication, OneWay: fault.OneWay,
+		From: addresses(named), To: beyond, Traffic: valkeyfake.Bus | valkeyfake.Replication, OneWay: fault.OneWay,
 	}))
-	markPartitioned(named, others, everyoneElse)
+	if len(others) > 0 {
+		markPartitioned(named, others, everyoneElse)
+	}
 }
 
 func markPartitioned(named, others []*process, everyoneElse bool) {
