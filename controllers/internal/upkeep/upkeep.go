@@ -103,11 +103,11 @@ func keepFrom[T owned.Object](k *keeper, inputs string, have T, owner metav1.Obj
 	if have != none && k.memo.right[have.GetUID()] == k.versionOf(have, inputs) {
 		return
 	}
-	if have != none && metav1.IsControlledBy(have, owner) && owned.Mended(have, render(), mend) == none {
+	want := render()
+	if have != none && metav1.IsControlledBy(have, owner) && owned.Mended(have, want, mend) == none {
 		k.memo.note(have.GetUID(), k.versionOf(have, inputs))
 		return
 	}
-	want := render()
 	k.due.Objects = append(k.due.Objects, func(ctx context.Context, api kube.API) error {
 		kept, err := owned.Ensure(ctx, api, owner, want, mend)
 		if err == nil {
