@@ -196,20 +196,11 @@ func (w *watch) follow(cluster *world.Cluster) {
 			s.unseenSince = now
 		}
 		s.ailing, s.unseen, s.troubled = ailing, unseen, s.troubled || ailing || unseen
+		if ailing && len(m.Server.Slots) > 0 {
+			w.passOverUntold(cluster, m)
+		}
 		s.standsIn = s.standsIn && !podIs(m.Pod, corev1.PodReady, corev1.ConditionTrue)
-		// Once it has synced from another primary, what it holds is doomed only if that one was passed over.
-		if m.Server.LinkUp && m.Server.Synced && (s.passedOver && m.Server.Primary != s.followed || m.Server.FullSyncs > s.fullSyncs) {
-			primary := w.WithID(m.Server.Primary)
-			s.passedOver = primary != nil && len(primary.Owned) == 0 && w.standing(primary).passedOver && (s.passedOver || w.standing(primary).deposed && !w.reinstated(primary))
-		}
-		if len(s.doomed) > 0 {
-			s.doomed = s.doomed.Without(w.Admit(m.Name, m.Shard).Owned)
-			if primary := w.WithID(m.Server.Primary); primary != nil && m.Server.LinkUp && m.Server.Synced {
-				s.doomed = s.doomed.Without(primary.Owned)
-			}
-		}
-		s.copied = m.Server.Keys > 0 && (m.Server.Synced || s.copied && m.Server.FullSyncs == s.fullSyncs)
-		s.fullSyncs = m.Server.FullSyncs
+		w.followSync(m, s)
 		if !world.SameSlice(s.knows, m.Server.Knows) {
 			s.knows = m.Server.Knows
 			w.checkCompany(m)

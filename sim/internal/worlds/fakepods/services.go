@@ -131,13 +131,18 @@ func (c *clients) checkEntrance(sender *process, routes []valkeyfake.Route) {
 	for _, to := range e.learned {
 		// An address that the Service no longer has is the doing of whoever edited it.
 		if pods, dropped := c.fleet.Services.Route(to.Addr, platform.Client); !dropped && len(pods) > 0 {
-			if p := c.serverAt(pods[0]); p != nil && p.exitedAt.IsZero() && !p.node.State().KnowsSlots && !c.fleet.reused(p) {
+			if p := c.serverAt(pods[0]); p != nil && p.exitedAt.IsZero() && !p.node.State().KnowsSlots && !c.fleet.reused(p) && !c.ownerCutOff() {
 				c.misdirected(sender, p, describeEndpoint(to), "now leads to "+p.Pod.Name+", which knows no slots")
 			}
 		} else if !dropped {
 			c.fleet.notice(sender, world.Notice{Kind: world.Misdirected, Detail: describeEndpoint(to), Meant: sender.Pod.Name, Why: "now leads nowhere", NoPort: true})
 		}
 	}
+}
+
+// ownerCutOff reports whether a partition keeps some primary from telling the others which slots it has.
+func (c *clients) ownerCutOff() bool {
+	return slices.ContainsFunc(c.owners(), func(o owner) bool { return o.partitioned })
 }
 
 // reused reports whether another server had the address before, for which a port may have been meant.
