@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/plan"
@@ -63,7 +66,7 @@ var errUnwitnessed = errors.New("the primary's host has answered since, or the e
 
 func (a Actor) promote(ctx context.Context, promotion plan.Promotion) error {
 	if promotion.Fence != nil {
-		if err := a.deletePod(ctx, promotion.Fence); err != nil {
+		if err := a.fence(ctx, promotion); err != nil {
 			return err
 		}
 	}
@@ -80,4 +83,15 @@ func (a Actor) promote(ctx context.Context, promotion plan.Promotion) error {
 		return errUnwitnessed
 	}
 	return a.Valkey.Failover(ctx, a.Target(promotion.Replica), promotion.Mode)
+}
+
+// fence prepares for the return of a primary that may still run. Its successor is put on record
+// as the primary first, since it may fall silent before any pass has seen it lead.
+func (a Actor) fence(ctx context.Context, promotion plan.Promotion) error {
+	record := promotion.Replica.Node.DeepCopy()
+	metav1.SetMetaDataLabel(&record.ObjectMeta, v1alpha1.LabelRole, v1alpha1.RolePrimary)
+	if err := a.Kube.Relabel(ctx, promotion.Replica.Node, record); err != nil {
+		return err
+	}
+	return a.deletePod(ctx, promotion.Fence)
 }

@@ -24,8 +24,8 @@ func (f *facts) bid(shard *model.Shard, epoch uint64) v1alpha1.Timer {
 // pastAnyEpoch is for a rival of whose epoch nothing is known. The clock is past them all.
 func (f *facts) pastAnyEpoch() uint64 { return uint64(f.Now.UnixMilli()) }
 
-// ledUnheard reports whether the operator has seen a member lead its shard, though the members that answer have not.
-// Their primary is then one that it replaced, and that has come back.
+// ledUnheard reports whether the operator has seen a member lead its shard, or has told it to, though the members
+// that answer know it as a replica. Their primary is then one that it replaced, and that has come back.
 func ledUnheard(m *model.Member) bool {
 	return m.Line.Replica && m.Node.Labels[v1alpha1.LabelRole] == v1alpha1.RolePrimary
 }
@@ -38,17 +38,29 @@ func (f *facts) bidsAgainst(m *model.Member) []v1alpha1.Timer {
 	return []v1alpha1.Timer{f.bid(m.Shard, f.pastAnyEpoch())}
 }
 
+// rivalEpoch is the least epoch that would beat a silent member which may yet take the shard's slots, or 0 if there is none.
+func (f *facts) rivalEpoch(r *roster) uint64 {
+	unheard := func(m *model.Member) bool { return m.Present() && m.Silent() }
+	tied := func(m *model.Member) bool { return lostPrimary(m) && m.Line.Epoch == r.Primary.Line.Epoch }
+	switch electable := model.First(r.Members, f.electableByDeposed); {
+	// The primary has heard of the epoch that a hand-over's election was held in.
+	case f.askedToHandOver(r.Shard) && model.First(r.Members, unheard) != nil:
+		return r.Primary.Report.Cluster.CurrentEpoch
+	// No epoch of its side can be past the time at which it was lost.
+	case electable != nil:
+		return uint64(f.record(lostKey(electable)).Time.UnixMilli())
+	// A primary that finds its epoch taken when it returns takes the latest, and beats whoever has its slots by then.
+	case r.Primary.IsUp() && r.Primary.Owns() && model.First(f.Members, tied) != nil:
+		return r.Primary.Line.Epoch + 1
+	}
+	return 0
+}
+
 // openBid returns the shard's bid and its epoch, which is 0 unless its primary has yet to reach that.
 func (p *planner) openBid(r *roster) (v1alpha1.Timer, uint64) {
 	bid := p.record(bidKey(r.Shard))
-	unheard := func(m *model.Member) bool { return m.Present() && m.Silent() }
-	// The primary has heard of the epoch that a hand-over's election was held in.
-	if bid.Subject == "" && p.askedToHandOver(r.Shard) && model.First(r.Members, unheard) != nil {
-		bid = p.bid(r.Shard, r.Primary.Report.Cluster.CurrentEpoch)
-	}
-	// No epoch of its side can be past the time at which it was lost.
-	if m := model.First(r.Members, p.electableByDeposed); bid.Subject == "" && m != nil {
-		bid = p.bid(r.Shard, uint64(p.record(lostKey(m)).Time.UnixMilli()))
+	if bid.Subject == "" {
+		bid = p.bid(r.Shard, p.rivalEpoch(r))
 	}
 	epoch, _ := strconv.ParseUint(bid.Subject, 10, 64)
 	if epoch == 0 || r.Primary.Owns() && r.Primary.Line.Epoch >= epoch || r.state == closing && p.Mapped() || p.Now.Sub(bid.Time.Time) > rememberFor {

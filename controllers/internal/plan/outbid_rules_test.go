@@ -2,7 +2,7 @@ package plan
 
 import "testing"
 
-const deposedVoters = "3x2; 0c,1c owns=; 0c,1c,2b lost; "
+const deposedVoters = "3x2; 0c,1c owns= epoch=0; 0c,1c,2b lost; "
 
 func TestAPrimaryOutbidsARival(t *testing.T) {
 	expectRule(t, "outbid", []row{
@@ -27,11 +27,15 @@ func TestAPrimaryOutbidsARival(t *testing.T) {
 
 		{"a lost replica may be elected by primaries that were replaced", deposedVoters + "timer lost/2b - 0 5s", "nothing [...keeps outbid/2"},
 		{"not one that has only just fallen silent", deposedVoters + "timer lost/0c - 0 5s", "nothing []"},
-		{"nor one that answers", "3x2; 0c,1c owns=; 0c,1c lost; timer lost/2b - 0 5s", "nothing []"},
+		{"nor one that answers", "3x2; 0c,1c owns= epoch=0; 0c,1c lost; timer lost/2b - 0 5s", "nothing []"},
 		{"nor by newcomers", "3x2; 0c,1c fresh; 0c,1c,2b lost; timer lost/2b - 0 5s", "nothing []"},
 		{"nor is a bid that stands replaced", deposedVoters + "timer lost/2b - 0 5s; timer outbid/2 20 0 1s", "RaiseEpoch: shard 2"},
-		{"nor by too few", "3x2; 0c owns=; 0c,2b lost; timer lost/2b - 0 5s", "nothing []"},
+		{"nor by too few", "3x2; 0c owns= epoch=0; 0c,2b lost; timer lost/2b - 0 5s", "nothing []"},
 		{"nor while most real primaries are with it", "3x2; 0a,1a,2b lost; timer lost/2b - 0 5s", "nothing []"},
+
+		{"a lost primary may have the same epoch", "3x1; 0a,1a epoch=4; 1a lost; after 1s", "RaiseEpoch: shard 0: 0a takes a later epoch"},
+		{"two that answer settle that themselves", "3x1; 0a,1a epoch=4", "nothing []"},
+		{"and a primary with no slots may keep it", "2x1; shards 3; 2a keys=0; 1a,2a epoch=4; 1a lost; after 1s", "nothing [keeps abandon/1]"},
 
 		{"a replica that falls silent in a hand-over may have won it", "3x2; 0b hung; timer hand-over/0 0a 1 1s", "polls: shard 0: 0a is to take...keeps outbid/0"},
 		{"one that answers has not", "3x2; timer hand-over/0 0a 1 1s", "nothing [keeps hand-over/0]"},

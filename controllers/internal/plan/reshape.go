@@ -95,7 +95,7 @@ func (f *facts) unready(move Move) *pause {
 	from, to := move.From, move.To
 	syncing := func(m *model.Member) bool { return holdsPlace(m) && !m.Troubled() && !m.Synced() }
 	// Primaries that were cut off with it may have elected it, and it would claim the slots on its return.
-	cutOff := func(m *model.Member) bool { return m.Silent() && m.Copy.Possible() && from.Suspects(m) }
+	cutOff := func(m *model.Member) bool { return silentCopy(m) && from.Suspects(m) }
 	listed := from.View.Find(to.ID)
 	switch {
 	case !to.IsUp() || to.Shard.Copies() < f.Size():

@@ -155,13 +155,13 @@ func (f *facts) squats(newcomer *model.Member) bool {
 }
 
 // mayReturn reports whether the silent member's shard could still get its data back. One that is abandoned
-// can until its slots start empty, so the squatter waits for that if another newcomer can take them.
+// can until its slots start empty, so the squatter waits for that, unless it may be needed to take some.
 func (f *facts) mayReturn(m, squatter *model.Member) bool {
 	r := f.rosterOf(m.Shard)
 	if r.state != abandoned || !m.Leads() {
 		return r.state == lost
 	}
-	replica := func(n *model.Member) bool { return n != m && n.Silent() && n.Copy.Possible() }
+	replica := func(n *model.Member) bool { return n != m && silentCopy(n) }
 	claimant := func(n *model.Member) bool { return n != squatter && n.IsUp() }
-	return model.First(r.Members, replica) != nil && model.First(r.present, claimant) != nil
+	return model.First(r.Members, replica) != nil && (model.First(r.present, claimant) != nil || squatter.Shard.Primary.IsUp() && squatter.Shard.Primary.Owns())
 }
