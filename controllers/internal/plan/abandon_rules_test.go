@@ -49,7 +49,10 @@ func TestLostSlotsStartEmpty(t *testing.T) {
 func TestSlotsThatNobodyOwns(t *testing.T) {
 	expectRule(t, "restart-slots", []row{
 		{"go to the smallest shard", "2x1; 0a owns=100-8191; 2a fresh", "RestartSlots: slots 0-99 start empty on 0a:"},
-		{"if one answers", "1x1; 0a owns=100-16383 hidden; 1a fresh", "blocked"},
+		{"which has nobody to outbid", "2x1; 0a owns=100-8191", "RestartSlots: ...[loses 0-99, counts restart-slots]"},
+		{"unless a silent copy may return with them", "2x1; shards 1; accepted; 1a lost forgotten; after 2m", "RestartSlots: ... start empty on 0a...counts outbid/0"},
+		{"a newcomer needs no bid for that", "2x1; 1a lost forgotten; 1b fresh; after 2m", "RestartSlots: ... start empty on 1b...counts restart-slots, keeps"},
+		{"not while none answers", "1x1; 0a owns=100-16383 hidden; 1a fresh", "blocked"},
 		{"or to shards that have none, as far as they go", "1x1; shards 3; 0a owns=1-16383; 1a,2a fresh", "RestartSlots: slots 0 start empty on 1a:"},
 		{"and have members", "3x1; 0a dead forgotten; 3a fresh", "RestartSlots: slots 0-5461 start empty on 3a:"},
 		{"are not lost while the cluster forms", "3x1; forming", "nothing"},

@@ -126,7 +126,7 @@ func (p *planner) restartSlots() {
 		return
 	}
 	step := Step{
-		Action: RestartSlots{shares}, Members: claimants, Warning: true, attempts: []v1alpha1.Timer{p.another(tried)},
+		Action: RestartSlots{shares}, Members: claimants, Warning: true, attempts: append([]v1alpha1.Timer{p.another(tried)}, p.bidsOf(claimants)...),
 		Reason: fmt.Sprintf("slots %s start empty on %s: %s", gone, names(claimants), some(causes, "; ")),
 	}
 	// Shards that died together are one loss, though their claimants come up one by one.

@@ -38,6 +38,27 @@ func (f *facts) bidsAgainst(m *model.Member) []v1alpha1.Timer {
 	return []v1alpha1.Timer{f.bid(m.Shard, f.pastAnyEpoch())}
 }
 
+// bidsOf is for members that are given the slots of a silent copy. A newcomer has started with a late epoch, and a primary has not.
+func (f *facts) bidsOf(claimants []*model.Member) (bids []v1alpha1.Timer) {
+	if f.silentOrphan() == nil {
+		return nil
+	}
+	for _, m := range model.Where(claimants, (*model.Member).Owns) {
+		bids = append(bids, f.bid(m.Shard, f.pastAnyEpoch()))
+	}
+	return bids
+}
+
+// silentOrphan returns a shard whose slots have no copy that answers, but one that may run, or nil.
+func (f *facts) silentOrphan() *roster {
+	for _, o := range f.orphans {
+		if model.First(o.roster.Members, silentCopy) != nil {
+			return o.roster
+		}
+	}
+	return nil
+}
+
 // rivalEpoch is the least epoch that would beat a silent member which may yet take the shard's slots, or 0 if there is none.
 func (f *facts) rivalEpoch(r *roster) uint64 {
 	unheard := func(m *model.Member) bool { return m.Present() && m.Silent() }
@@ -114,11 +135,8 @@ func (p *planner) bringEpochIn(r *roster, epoch uint64) {
 // outbidSilentCopies prepares for slots to start empty. Their claim must beat any that a silent copy returns with,
 // though whoever makes it may have met others by then, and none of them has heard of that copy's epoch.
 func (p *planner) outbidSilentCopies() {
-	for _, o := range p.orphans {
-		if model.First(o.roster.Members, silentCopy) != nil {
-			p.startLate(p.pastAnyEpoch(), fmt.Sprintf("no silent copy of shard %d can take its slots back if they start empty", o.roster.Index))
-			return
-		}
+	if r := p.silentOrphan(); r != nil {
+		p.startLate(p.pastAnyEpoch(), fmt.Sprintf("no silent copy of shard %d can take its slots back if they start empty", r.Index))
 	}
 }
 

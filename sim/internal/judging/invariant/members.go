@@ -108,7 +108,9 @@ func (w *watch) checkRemoval(m moment, victim *world.Member) {
 	alone := m.throughout(func(cluster *world.Cluster) bool {
 		return !slices.ContainsFunc(others(cluster), func(o *world.Member) bool { return o.Reachable() || !inReach })
 	})
-	owns := len(life.Owned) > 0 && was(func(v *world.Member) bool { return len(v.Server.Slots) > 0 })
+	// The slots of one that was abandoned may have gone to a member with an earlier epoch.
+	abandoned := !inReach && w.standing(life).passedOver && len(life.Owned.Without(w.forfeited)) == 0
+	owns := len(life.Owned) > 0 && !abandoned && was(func(v *world.Member) bool { return len(v.Server.Slots) > 0 })
 	c.binds(LastCopyKept, !alone || owns || !w.standing(life).passedOver)
 	c.binds(HandOverFirst, !owns || inReach && !victim.Server.Partitioned)
 	switch {
