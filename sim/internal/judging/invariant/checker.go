@@ -153,6 +153,7 @@ func (c *Checker) Changed(truth *world.Truth) []lineage.Transfer {
 	for _, transfer := range transfers {
 		w := c.watch(transfer.Family.Key)
 		w.noteSent(transfer)
+		w.noteTakenBack(transfer)
 		w.checkTransfer(transfer)
 	}
 	for _, w := range c.clusters {

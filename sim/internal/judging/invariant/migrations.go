@@ -59,6 +59,19 @@ func (w *watch) noteSent(t lineage.Transfer) {
 	}
 }
 
+// noteTakenBack excuses the receiver of a migration that ended while a fault had it cut off, once a replica
+// of the source has taken over with those slots. It serves them for a moment on its return.
+func (w *watch) noteTakenBack(t lineage.Transfer) {
+	if t.From == nil || t.From.Shard == t.To.Shard || len(t.Slots.Without(w.standing(t.To).sent)) > 0 || !w.standing(t.From).ailing {
+		return
+	}
+	for _, life := range w.Lives {
+		if s := w.standing(life); life.Running && life.Shard == t.From.Shard {
+			s.doomed = s.doomed.Union(t.Slots)
+		}
+	}
+}
+
 // lostByReceiver reports whether writes for these slots were lost by a fault in the shard that the slots
 // have moved to. A replica that lags still has their keys, but only until it hears that they have gone.
 func (w *watch) lostByReceiver(replica *lineage.Life, slots admin.Slots) bool {
