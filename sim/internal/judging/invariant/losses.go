@@ -110,8 +110,8 @@ func (w *watch) checkLoss(life *lineage.Life, notice world.Notice) {
 		c.fail(NothingLost, "%d acknowledged writes went with %s, and no fault excuses it", notice.Writes, life.Name)
 	}
 	s := w.standing(life)
-	// Nobody can tell that a server runs on out of reach, once someone has deleted its pod by force.
-	zombie := s.ousted && s.dismissed && s.unseen
+	// A server may run on under a silent kubelet once its member is gone. Its removal was judged at the time.
+	zombie := s.dismissed && s.node == nil && s.pod == nil
 	doomed := s.passedOver || zombie || len(notice.Slots) > 0 && len(notice.Slots.Without(s.doomed)) == 0
 	if notice.Kind == world.Discarded && notice.Writes > notice.CutOff && !doomed {
 		c.fail(WritesSurvive, "%s survived with the last copy of %d acknowledged writes, and was made to drop them", life.Name, notice.Writes-notice.CutOff)
