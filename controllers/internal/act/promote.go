@@ -82,6 +82,11 @@ func (a Actor) promote(ctx context.Context, promotion plan.Promotion) error {
 	if gone := promotion.Witnessed; gone != nil && a.Wire(gone.ID) != gone.Wire {
 		return errUnwitnessed
 	}
+	if promotion.Follow != nil {
+		if err := a.Valkey.Replicate(ctx, a.Target(promotion.Replica), promotion.Follow.ID); err != nil {
+			return err
+		}
+	}
 	return a.Valkey.Failover(ctx, a.Target(promotion.Replica), promotion.Mode)
 }
 

@@ -112,6 +112,9 @@ type NewMember struct {
 type Promotion struct {
 	Replica *model.Member
 	Mode    admin.FailoverMode
+	// Follow is the primary, if the replica has to be pointed at it first. Valkey would else promote it
+	// with no slot, and drop its keys as another's.
+	Follow *model.Member
 	// Fence is a primary that may still run. Its pod is deleted first.
 	Fence *model.Member
 	// Witnessed is a primary that only witnesses say is gone. Its tripwire is read again first.

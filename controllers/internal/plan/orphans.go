@@ -151,7 +151,7 @@ func (f *facts) claimantOf(r *roster) *model.Member {
 		unmet := func(other *model.Member) bool {
 			return other.IsUp() && other.Repute != model.Failed && other.Report.Cluster.SlotsAssigned > 0 && other.Present() && !m.Knows(other)
 		}
-		return m.IsUp() && prepared(m) && !followed.IsUp() && f.safeToTakeOver(m, nil) &&
+		return m.IsUp() && prepared(m) && !followed.IsUp() && f.safeToTakeOver(Promotion{Replica: m}, nil) &&
 			model.First(f.Members, unmet) == nil
 	})
 	if len(able) == 0 {

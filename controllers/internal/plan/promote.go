@@ -154,12 +154,17 @@ func (p *planner) choosePromotion(primary *model.Member, copies []*model.Member,
 			model.Prefer(!p.cutOff(a), !p.cutOff(b)),
 			model.Prefer(!adrift(a), !adrift(b)),
 			model.Prefer(!deposed(a), !deposed(b)),
+			// An earlier primary's offsets may count another stream.
+			model.Prefer(a.Follows(primary), b.Follows(primary)),
 			cmp.Compare(b.Report.Replication.Offset, a.Report.Replication.Offset),
 			model.Prefer(a.Present(), b.Present()),
 			cmp.Compare(p.primariesIn(a.Zone, shard), p.primariesIn(b.Zone, shard)),
 		)
 	})
 	promotion := Promotion{Replica: candidate, Mode: admin.Force}
+	if !candidate.Follows(primary) && credits(candidate, primary) {
+		promotion.Follow = primary
+	}
 	if seen != unproven {
 		promotion.Witnessed = primary
 	}
@@ -167,7 +172,7 @@ func (p *planner) choosePromotion(primary *model.Member, copies []*model.Member,
 	if canVote && (!p.lasted(shardKey("votes", shard.Index), primary.Name, votesBeforeTakeover*betweenPromotions.most) || attempts < votesBeforeTakeover) {
 		return promotion, true
 	}
-	if primary.Health == model.Unreachable && seen != processEnded || !p.safeToTakeOver(candidate, unheard) {
+	if primary.Health == model.Unreachable && seen != processEnded || !p.safeToTakeOver(promotion, unheard) {
 		return promotion, true
 	}
 	// A takeover keeps the replica's own epoch, which Valkey does not show, if that is the highest. If it is the
@@ -180,6 +185,12 @@ func (p *planner) choosePromotion(primary *model.Member, copies []*model.Member,
 		promotion.Fence = primary
 	}
 	return promotion, true
+}
+
+// credits reports whether the viewer knows the other as an owner of slots.
+func credits(viewer, other *model.Member) bool {
+	line := viewer.View.Find(other.ID)
+	return line != nil && len(line.Slots) > 0
 }
 
 // leaveToValkey pauses and returns true, unless a primary that may still run has to be replaced by the operator.
@@ -204,8 +215,12 @@ func (p *planner) leaveToValkey(primary *model.Member, copies []*model.Member, c
 
 // safeToTakeOver checks what the voters would have: that the candidate claims no slots which have
 // moved on, and that no sibling can have won an election out of sight.
-func (f *facts) safeToTakeOver(candidate *model.Member, unheard []*model.Member) bool {
-	if followed := candidate.View.Find(candidate.Line.Primary); followed != nil {
+func (f *facts) safeToTakeOver(promotion Promotion, unheard []*model.Member) bool {
+	candidate, replaced := promotion.Replica, promotion.Replica.Line.Primary
+	if promotion.Follow != nil {
+		replaced = promotion.Follow.ID
+	}
+	if followed := candidate.View.Find(replaced); followed != nil {
 		robbed := func(m *model.Member) bool {
 			return (m.IsUp() || m.Shard != candidate.Shard) && len(m.Slots.Intersect(followed.Slots)) > 0
 		}

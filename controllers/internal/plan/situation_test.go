@@ -68,6 +68,9 @@ func outcome(p *planner) string {
 	if promote, is := d.Step.Action.(Promote); is && promote.Promotions[0].Fence != nil {
 		details = append(details, "fences")
 	}
+	if promote, is := d.Step.Action.(Promote); is && promote.Promotions[0].Follow != nil {
+		details = append(details, "repoints")
+	}
 	if add, is := d.Step.Action.(AddMembers); is {
 		details = append(details, "builds "+add.Members[0].Template.Image+" as "+strings.ToLower(string(add.Members[0].Join)))
 	}

@@ -42,7 +42,8 @@ var meanings = map[world.Verb]meaning{
 
 // oneStep lists the pairs that are one step of meaning.
 var oneStep = [][]meaning{
-	{removing, promoting}, // fence a lost primary, then take over
+	{removing, promoting},  // fence a lost primary, then take over
+	{attaching, promoting}, // point a replica at the primary that it is to replace
 	{forgetting, removing},
 	{assigning, promoting}, // a claimant of lost slots that already follows their owner takes them over
 }
