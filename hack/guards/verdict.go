@@ -14,7 +14,7 @@ const leastNoticed = 80
 
 // The rules that promote, abandon or delete. Each of their guards must be noticed, or excused.
 var (
-	graveFiles     = []string{"promote.go", "witnesses.go", "rescue.go", "rivals.go", "orphans.go", "departures.go", "reliance.go", "discard.go", "shutout.go", "strays.go"}
+	graveFiles     = []string{"promote.go", "witnesses.go", "rescue.go", "rivals.go", "orphans.go", "dispute.go", "departures.go", "reliance.go", "discard.go", "shutout.go", "strays.go"}
 	graveFunctions = []string{"shed", "spare", "removeShards"}
 )
 

@@ -57,6 +57,7 @@ func TestSlotsThatNobodyOwns(t *testing.T) {
 		{"and have members", "3x1; 0a dead forgotten; 3a fresh", "RestartSlots: slots 0-5461 start empty on 3a:"},
 		{"are not lost while the cluster forms", "3x1; forming", "nothing"},
 		{"are claimed again by the shard that others credit", "3x2; 0a owns=100-5461 forgot=2b; 1a credits=0a:0-5461; 0a forgot=0b; after 30s", "RestartSlots: 0a claims slots 0-99"},
+		{"with no loss, though it has no keys", "3x2; 0a owns=100-5461 keys=0; 1a credits=0a:0-5461; after 30s", "RestartSlots: 0a claims slots 0-99, which others give to its shard [keeps"},
 		{"or, with a loss, by any member if it has none", "3x2; 0a owns= keys=0; 1a credits=0a:0-5461; 0b owns= keys=0; after 30s", "RestartSlots: 0a claims slots 0-5461...[loses 0-5461"},
 		{"and with none if that still has the keys", "3x2; 0a owns=; 1a credits=0a:0-5461; 0b owns=; after 30s", "RestartSlots: 0a claims slots 0-5461, which others give to its shard [keeps"},
 		{"unless a copy is silent", "3x2; 0a owns= keys=0; 1a credits=0a:0-5461; 0b owns= hidden; after 30s", "polls: members disagree"},

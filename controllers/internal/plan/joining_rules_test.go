@@ -84,6 +84,7 @@ func TestTune(t *testing.T) {
 		{"so may an abandoned one, until another newcomer has its slots", "3x2; 0a,0b lost; 0c fresh unprepared address-of=0a; 0d fresh; after 3m", "polls: 0c has the address"},
 		{"the only newcomer has to take them", "3x2; 0a,0b lost; 0c fresh unprepared address-of=0a; after 3m", "Tune"},
 		{"one of a shard that serves does not", "3x2; 0a,0b lost; 1c fresh unprepared address-of=0a; after 3m", "polls: 1c has the address"},
+		{"unless that has no slots, and may be given these", "3x2; shards 4; 0a,0b lost; 3a keys=0; 3b fresh unprepared address-of=0a; after 3m", "Tune"},
 		{"nobody dials a primary that had no replica", "3x1; 0a lost; 0b fresh unprepared address-of=0a; 0c fresh; after 3m", "Tune"},
 		{"or a replica's address", "3x2; 0a,0b lost; 0c fresh unprepared address-of=0b; 0d fresh; after 3m", "Tune"},
 		{"a newcomer that has yet to start can take none", "3x2; 0a,0b lost; 0c fresh unprepared address-of=0a; 0d starting; after 3m", "Tune"},

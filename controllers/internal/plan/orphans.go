@@ -101,8 +101,8 @@ func (p *planner) restartSlots() {
 	unownedHope := false
 	for _, o := range p.orphans {
 		if p.pausedBy(o.hope) {
-			// Slots that no shard is missing may have moved, unheard, to one that is silent.
-			unownedHope = unownedHope || o.owner == nil || !slices.ContainsFunc(p.orphans, ownerless)
+			// Those with no owner come last. If there is none, the slots may have moved, unheard, to a shard that is silent.
+			unownedHope = ownerless(o) || !slices.ContainsFunc(p.orphans, ownerless)
 		} else if o.owner != nil {
 			gone, causes = gone.Union(o.owner.Slots), append(causes, o.cause)
 			give(p.claimantOf(o.roster), o.owner.Slots)

@@ -221,6 +221,7 @@ func TestADisplacedMemberGoesOnceItHasASuccessor(t *testing.T) {
 		{"a replica retires", "3x2; 0b cordoned; 0c there", "Retire: 0b retires"},
 		{"in a paused roll too", "3x2; new-image; paused; 0b cordoned; 0c there", "Retire: 0b retires"},
 		{"not one that was a copy a moment ago, of a shard with no keys", "3x2; 0a keys=0; 0b cordoned demoted keys=0; 0c syncing", "waits: shard 0: 0b stays until"},
+		{"one that has led and holds nothing needs no successor", "3x2; 0b cordoned owns= keys=0; 0c syncing", "Retire: 0b is withdrawn"},
 		{"an empty one goes first", "3x2; 0b cordoned; 0c syncing cordoned", "Retire: 0c is withdrawn"},
 		{"though another would leave more zones", "3x2; 0b cordoned zone=zone-a; 0c syncing cordoned", "Retire: 0c is withdrawn"},
 		{"a replica goes before a primary whose zone cannot stay", "3x2; new-image; zones zone-b zone-c; 0b cordoned; 0c as-wished", "Retire: 0b retires"},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/judging/lineage"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
 )
@@ -30,8 +31,9 @@ func (s *standing) passOver(server *world.Server) {
 }
 
 // passOverUntold excuses a primary that goes on serving because a fault has silenced its successor before that could tell it.
+// One of the two must lose its writes if the successor is known to have led. If it is not, the primary must keep its shard.
 func (w *watch) passOverUntold(cluster *world.Cluster, successor *world.Member) {
-	if w.standingOf(successor).dismissed {
+	if successor.Retired() || w.standingOf(successor).dismissed || successor.Node.Labels[v1alpha1.LabelRole] != v1alpha1.RolePrimary {
 		return
 	}
 	for _, untold := range cluster.Where(func(o *world.Member) bool {
