@@ -48,7 +48,7 @@ func laggard(s *model.Snapshot) *model.Member {
 	return model.First(s.Members, func(m *model.Member) bool {
 		wanted := e.Wanted(m)
 		told := func(line *admin.Peer) bool { return model.AnnouncedIn(line) == wanted }
-		return (m.Synced() && m.Present() || m.Owns() && m.Health != model.Dead) && e.Offers(m) && !model.InEveryView(s.Members, m, told)
+		return ((m.Synced() || m.Copy == model.Stale) && m.Present() || m.Owns() && m.Health != model.Dead) && e.Offers(m) && !model.InEveryView(s.Members, m, told)
 	})
 }
 
