@@ -45,7 +45,7 @@ func (r *clusterReconciler) pass(ctx context.Context, cluster *v1alpha1.ValkeyCl
 	decision, chores := plan.Next(look.Snapshot), upkeep.Due(look, &memo.upkeep, r.Random)
 	defer func() { memo.observe.Keep(decision.Watched) }()
 	memo.observe.Vigilant = decision.Vigilant
-	if decision.Step.Action != nil || chores.Any() || look.Restages() || changesBackups(look, &decision.Backups) {
+	if decision.Step.Action != nil || chores.Any() || look.Restages() || changesBackups(look, &decision.Backups) || status.MovesEndpoint(look.Snapshot) {
 		depth := observe.Acting
 		if _, adding := decision.Step.Action.(plan.AddMembers); adding {
 			depth = observe.Placing

@@ -42,13 +42,20 @@ func endpoint(s *model.Snapshot) string {
 	return net.JoinHostPort(render.ServiceHost(s.Cluster, menu.ClusterDomain(s.Cluster)), strconv.Itoa(admin.ClientPort))
 }
 
+// MovesEndpoint reports whether status is about to name a new front. That needs every member's own view,
+// since nothing in a report says which addresses it has heard of.
+func MovesEndpoint(s *model.Snapshot) bool {
+	e := s.Exposure
+	return e != nil && e.Front.IP.IsValid() && s.Cluster.Status.Endpoint != e.Front.Endpoint() && endpoint(s) == e.Front.Endpoint()
+}
+
 // laggard returns a member that holds data, and that clients are not yet sent to at its port.
 func laggard(s *model.Snapshot) *model.Member {
 	e := s.Exposure
 	return model.First(s.Members, func(m *model.Member) bool {
 		wanted := e.Wanted(m)
 		told := func(line *admin.Peer) bool { return model.AnnouncedIn(line) == wanted }
-		return ((m.Synced() || m.Copy == model.Stale) && m.Present() || m.Owns() && m.Health != model.Dead) && e.Offers(m) && !model.InEveryView(s.Members, m, told)
+		return (m.Synced() && m.Present() || m.Owns() && m.Health != model.Dead) && e.Offers(m) && !model.InEveryView(s.Members, m, told)
 	})
 }
 
