@@ -24,10 +24,10 @@ func (p *planner) settleDispute() {
 	for _, viewer := range p.Members {
 		for _, m := range p.Members {
 			line := viewer.View.Find(m.ID)
-			if line == nil || len(line.Slots.Intersect(p.Disputed)) == 0 {
+			if line == nil {
 				continue
 			}
-			if p.reclaim(m.Shard, line.Slots.Intersect(p.Disputed)) {
+			if slots := line.Slots.Intersect(p.Disputed); len(slots) > 0 && p.reclaim(m.Shard, slots) {
 				return
 			}
 		}

@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 )
@@ -32,10 +30,7 @@ func (p *planner) trackLag() {
 			continue
 		}
 		if due, _ := strconv.ParseInt(model.FindTimer(p.Cluster, lagKey(m)).Subject, 10, 64); link.PromotedAt > 0 && link.PromotedAt < due {
-			p.decision.Loss = &v1alpha1.DataLoss{
-				Time: metav1.NewTime(p.Now.Truncate(time.Second)), Slots: m.Slots.String(),
-				Reason: fmt.Sprintf("%s became the primary of shard %d while at least %s of writes behind", m.Name, m.Shard.Index, size(due-link.PromotedAt)),
-			}
+			p.decision.Loss = p.lossOf(m.Slots, fmt.Sprintf("%s became the primary of shard %d while at least %s of writes behind", m.Name, m.Shard.Index, size(due-link.PromotedAt)))
 		}
 	}
 }

@@ -60,9 +60,9 @@ func (f *facts) silentOrphan() *roster {
 }
 
 // rivalEpoch is the least epoch that would beat a silent member which may yet take the shard's slots, or 0 if there is none.
-func (f *facts) rivalEpoch(r *roster) uint64 {
+func (f *facts) rivalEpoch(r *roster, lostPrimaries []*model.Member) uint64 {
 	unheard := func(m *model.Member) bool { return m.Present() && m.Silent() }
-	tied := func(m *model.Member) bool { return lostPrimary(m) && m.Line.Epoch == r.Primary.Line.Epoch }
+	tied := func(m *model.Member) bool { return m.Line.Epoch == r.Primary.Line.Epoch }
 	switch electable := model.First(r.Members, f.electableByDeposed); {
 	// The primary has heard of the epoch that a hand-over's election was held in.
 	case f.askedToHandOver(r.Shard) && model.First(r.Members, unheard) != nil:
@@ -71,17 +71,17 @@ func (f *facts) rivalEpoch(r *roster) uint64 {
 	case electable != nil:
 		return uint64(f.record(lostKey(electable)).Time.UnixMilli())
 	// A primary that finds its epoch taken when it returns takes the latest, and beats whoever has its slots by then.
-	case r.Primary.IsUp() && r.Primary.Owns() && model.First(f.Members, tied) != nil:
+	case r.Primary.IsUp() && r.Primary.Owns() && model.First(lostPrimaries, tied) != nil:
 		return r.Primary.Line.Epoch + 1
 	}
 	return 0
 }
 
 // openBid returns the shard's bid and its epoch, which is 0 unless its primary has yet to reach that.
-func (p *planner) openBid(r *roster) (v1alpha1.Timer, uint64) {
+func (p *planner) openBid(r *roster, lostPrimaries []*model.Member) (v1alpha1.Timer, uint64) {
 	bid := p.record(bidKey(r.Shard))
 	if bid.Subject == "" {
-		bid = p.bid(r.Shard, p.rivalEpoch(r))
+		bid = p.bid(r.Shard, p.rivalEpoch(r, lostPrimaries))
 	}
 	epoch, _ := strconv.ParseUint(bid.Subject, 10, 64)
 	if epoch == 0 || r.Primary.Owns() && r.Primary.Line.Epoch >= epoch || r.state == closing && p.Mapped() || p.Now.Sub(bid.Time.Time) > rememberFor {
@@ -105,8 +105,9 @@ func (p *planner) outbid() {
 	if len(p.Cluster.Status.Timers) == 0 {
 		return
 	}
+	lostPrimaries := model.Where(p.Members, lostPrimary)
 	for _, r := range p.rosters {
-		bid, epoch := p.openBid(r)
+		bid, epoch := p.openBid(r, lostPrimaries)
 		switch primary := r.Primary; {
 		case epoch == 0 || !primary.IsUp() || !primary.Owns():
 		case primary.Report.Cluster.CurrentEpoch < epoch:

@@ -186,10 +186,7 @@ func (p *planner) removeShards() {
 			continue
 		}
 		doubtful := func(m *model.Member) bool {
-			claimed := func(viewer *model.Member) bool {
-				line := viewer.View.Find(m.ID)
-				return line != nil && len(line.Slots) > 0 && viewer.Repute != model.Failed
-			}
+			claimed := func(viewer *model.Member) bool { return credits(viewer, m) && viewer.Repute != model.Failed }
 			// One that does not answer may have just taken slots.
 			return m.Health == model.Unreachable || model.First(p.Members, claimed) != nil
 		}
