@@ -332,6 +332,7 @@ func (c *Checker) Passed(pass world.Pass) {
 		c.checkText(pass.Err.Error(), "the error of a pass")
 	}
 	c.checkOneAction(pass)
+	c.noteRefusalTold(pass)
 }
 
 // Noticed judges what servers and clients went through.

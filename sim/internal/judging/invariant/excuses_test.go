@@ -187,6 +187,24 @@ func TestAnExcuseIsAsNarrowAsItsCause(t *testing.T) {
 			when(!excused, func() { s.setCondition("n", corev1.PodReady, corev1.ConditionTrue) })
 			s.Noticed(world.Notice{Kind: world.Misdirected, Cluster: demo, Member: "p1", Detail: "n.demo"})
 		}},
+		{"the replica of a primary that was never told of its successor is wiped", WritesSurvive, "that one was on record", func(s *theatre, excused bool) {
+			s.add("r2", 0, "b", replicaOf("p0"))
+			when(excused, func() { s.member("r0").Node.Labels[v1alpha1.LabelRole] = v1alpha1.RolePrimary })
+			s.damage()
+			s.set("r0", func(v *world.Server) { *v = world.Server{ID: v.ID, Slots: lowSlots, Epoch: 9, Partitioned: true} })
+			s.notice(world.Discarded, "r2")
+		}},
+		{"a refused setting is sent on once its member is let go", OneRefusal, "the operator died as it was refused", func(s *theatre, excused bool) {
+			refused := world.Call{Verb: world.Configure, Failed: true, Refusal: "ERR CONFIG SET failed", Settings: map[admin.Setting]string{"loglevel": "loud"}}
+			s.add("n", 0, "b", replicaOf("p0"))
+			s.look()
+			s.command("n", refused)
+			when(!excused, func() { s.Passed(world.Pass{Serial: s.pass}) })
+			s.look()
+			s.deletePod("n")
+			s.look()
+			s.command("r0", refused)
+		}},
 		{"a primary passes its memory limit", WithinLimit, "its replica had crashed", func(s *theatre, excused bool) {
 			s.crash(either(excused, "r0", "r1"))
 			s.notice(world.OutOfMemory, "p0")

@@ -15,10 +15,12 @@ type refusal struct {
 	member   string
 	shard    int
 	settings map[admin.Setting]string
+	// pass is the one that was refused, until it has ended. One that is cut short never does, and tells nobody.
+	pass uint64
 }
 
 // checkRefusal: what one member has refused is sent to no other, unless an edit has come between,
-// the operator's status was meddled with, or that member was lost before the operator knew.
+// the operator's status was meddled with, or that member was lost or let go before the operator knew.
 func (c *Checker) checkRefusal(call world.Call) {
 	if call.Verb != world.Configure || !strings.Contains(string(call.Refusal), "CONFIG SET") || call.Before == nil {
 		return
@@ -28,10 +30,20 @@ func (c *Checker) checkRefusal(call world.Call) {
 		return
 	}
 	m, last := recipient(call, call.Before.Cluster(w.Key)), w.refused
-	w.refused = refusal{m.Name, m.Shard, call.Settings}
+	w.refused = refusal{m.Name, m.Shard, call.Settings, call.Pass}
 	again := last.member != m.Name && maps.Equal(last.settings, call.Settings)
-	if c.binds(OneRefusal, w.told&Upset == 0 && w.disturbance(last.shard).orderly()) && again {
+	forgotten := last.pass != 0 && w.Life(last.member) != nil && w.standing(w.Life(last.member)).dismissed
+	if c.binds(OneRefusal, w.told&Upset == 0 && w.disturbance(last.shard).orderly() && !forgotten) && again {
 		c.fail(OneRefusal, "%s was sent the settings that %s had refused: %s", m.Name, last.member, call.Refusal)
+	}
+}
+
+// noteRefusalTold: a pass that has come to its end has had its chance to put a refusal on record.
+func (c *Checker) noteRefusalTold(pass world.Pass) {
+	for _, w := range c.clusters {
+		if w.refused.pass == pass.Serial {
+			w.refused.pass = 0
+		}
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
+	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/judging/lineage"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/worlds/world"
 )
@@ -40,6 +41,15 @@ func (w *watch) passOverUntold(cluster *world.Cluster, successor *world.Member) 
 		return o.Shard == successor.Shard && o.Server != nil && o.Server.Epoch < successor.Server.Epoch && len(o.Server.Slots.Intersect(successor.Server.Slots)) > 0
 	}) {
 		w.standingOf(untold).passOver(untold.Server)
+		w.passOverReplicasOf(untold.Server.ID)
+	}
+}
+
+func (w *watch) passOverReplicasOf(primary admin.NodeID) {
+	for _, life := range w.Lives {
+		if life.Running && life.Server.Primary == primary {
+			w.standing(life).passOver(life.Server)
+		}
 	}
 }
 
@@ -79,11 +89,7 @@ func (w *watch) noteLateWin(t lineage.Transfer) {
 	if s := w.standing(t.From); !s.passedOver || s.ailing || s.unseen || !t.From.Running || s.ailedUntil == 0 {
 		return
 	}
-	for _, life := range w.Lives {
-		if life.Running && life.Server.Primary == t.From.Server.ID {
-			w.standing(life).passOver(life.Server)
-		}
-	}
+	w.passOverReplicasOf(t.From.Server.ID)
 }
 
 // excuseMigrations: a failover that could not wait may race a migration's hand-over, and then one side's writes go.
