@@ -205,6 +205,13 @@ func TestAnExcuseIsAsNarrowAsItsCause(t *testing.T) {
 			s.look()
 			s.command("r0", refused)
 		}},
+		{"a primary claims slots that it had dropped", NoEmptyPromotion, "its replica has synced since", func(s *theatre, excused bool) {
+			s.damage()
+			s.set("p0", func(v *world.Server) { v.Slots, v.Keys = nil, 0 })
+			s.set("r0", func(v *world.Server) { v.LinkUp = excused })
+			s.look()
+			s.command("p0", world.Call{Verb: world.ClaimSlots, Slots: lowSlots})
+		}},
 		{"a primary passes its memory limit", WithinLimit, "its replica had crashed", func(s *theatre, excused bool) {
 			s.crash(either(excused, "r0", "r1"))
 			s.notice(world.OutOfMemory, "p0")

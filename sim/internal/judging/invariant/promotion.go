@@ -132,7 +132,7 @@ func (w *watch) checkEmptyClaimant(m moment, claimant *world.Member, holds func(
 	for _, other := range m.late.Where(holds) {
 		s := w.standingOf(other)
 		hasTheirKeys := other.Name == claimant.Name || other.Shard == claimant.Shard && !other.Reachable() && w.standingOf(claimant).copied
-		if hasTheirKeys || other.Server == nil || s.passedOver && len(other.Server.Slots) > 0 {
+		if hasTheirKeys || other.Server == nil || s.passedOver && len(other.Server.Slots) > 0 || mirrors(other, claimant) {
 			continue
 		}
 		kept := m.throughout(func(cluster *world.Cluster) bool {
@@ -147,6 +147,11 @@ func (w *watch) checkEmptyClaimant(m moment, claimant *world.Member, holds func(
 		}
 	}
 	w.checker.binds(NoEmptyPromotion, !givenUp)
+}
+
+// mirrors reports whether a replica is fed by a member, and so holds no key that this one lacks.
+func mirrors(replica, primary *world.Member) bool {
+	return primary.Server != nil && replica.Server.Primary == primary.Server.ID && replica.Server.LinkUp
 }
 
 // checkOverlap: a planned failover waits for its shard's migration, or cancels it.
