@@ -212,6 +212,15 @@ func TestAnExcuseIsAsNarrowAsItsCause(t *testing.T) {
 			s.look()
 			s.command("p0", world.Call{Verb: world.ClaimSlots, Slots: lowSlots})
 		}},
+		{"a pod is deleted and a replica attached", OneAction, "for a promotion", func(s *theatre, excused bool) {
+			s.crash("p0")
+			s.look()
+			s.deletePod("p0")
+			s.command("r0", world.Call{Verb: world.Replicate})
+			pass := world.Pass{Serial: s.pass}
+			pass.Action = either(excused, "Promote", "Attach")
+			s.Passed(pass)
+		}},
 		{"a primary passes its memory limit", WithinLimit, "its replica had crashed", func(s *theatre, excused bool) {
 			s.crash(either(excused, "r0", "r1"))
 			s.notice(world.OutOfMemory, "p0")

@@ -40,15 +40,18 @@ var meanings = map[world.Verb]meaning{
 	world.ShutDown: removing, world.CancelSnapshot: cancelling,
 }
 
-// oneStep lists the pairs that are one step of meaning.
+// oneStep lists the meanings that may add up to one step.
 var oneStep = [][]meaning{
-	{removing, promoting},  // fence a lost primary, then take over
-	{attaching, promoting}, // point a replica at the primary that it is to replace
+	{removing, attaching, promoting}, // fence a lost primary, point a replica at it, then take over
 	{forgetting, removing},
 	{assigning, promoting}, // a claimant of lost slots that already follows their owner takes them over
 }
 
 type passWrites struct{ meanings []meaning }
+
+func (p *passWrites) within(step []meaning) bool {
+	return !slices.ContainsFunc(p.meanings, func(m meaning) bool { return !slices.Contains(step, m) })
+}
 
 func meaningOf(call world.Call) meaning {
 	kind := kube.KindOf(call.Object)
@@ -78,16 +81,19 @@ func (c *Checker) notePassWrite(call world.Call) {
 		return
 	}
 	writes.meanings = append(writes.meanings, step)
-	if len(writes.meanings) > 1 && !slices.ContainsFunc(oneStep, func(pair []meaning) bool {
-		return len(writes.meanings) == 2 && slices.Contains(pair, writes.meanings[0]) && slices.Contains(pair, step)
-	}) {
+	if len(writes.meanings) > 1 && !slices.ContainsFunc(oneStep, writes.within) {
 		c.fail(OneAction, "one pass took several steps: %v", writes.meanings)
 	}
 }
 
 func (c *Checker) checkOneAction(pass world.Pass) {
-	if writes := c.passes[pass.Serial]; writes != nil && c.binds(OneAction, true) && pass.Action == "" {
+	switch writes := c.passes[pass.Serial]; {
+	case writes == nil || !c.binds(OneAction, true):
+	case pass.Action == "":
 		c.fail(OneAction, "a pass that reports no action was %s", writes.meanings[0])
+	// Only a promotion ties these two together, though it may fail before it is asked for.
+	case slices.Contains(writes.meanings, removing) && slices.Contains(writes.meanings, attaching) && pass.Action != "Promote":
+		c.fail(OneAction, "one pass took several steps: %v", writes.meanings)
 	}
 	delete(c.passes, pass.Serial)
 }
