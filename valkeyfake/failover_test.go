@@ -157,6 +157,18 @@ func TestACutOffPrimaryAcknowledgesWritesThatAreLost(t *testing.T) {
 	})
 }
 
+func TestEitherSideOfACutNeedsAMomentToCatchUp(t *testing.T) {
+	for side := range 2 {
+		l := newLab(t, 1)
+		s := l.cluster(1, 1)
+		c := l.client(0, s[0][0])
+		l.isolate(s[0][side], s.except(s[0][side]))()
+		l.Expect(c.Write(ips(s[0][0])[0]).CutOff).To(BeTrue())
+		l.wait(catchUpTime)
+		l.Expect(c.Write(ips(s[0][0])[0])).To(And(HaveField("Outcome", Acknowledged), HaveField("CutOff", false)))
+	}
+}
+
 func TestAResumedPrimaryAcknowledgesAQueuedWrite(t *testing.T) {
 	l := newLab(t, 1)
 	s := l.cluster(1, 1)

@@ -160,6 +160,8 @@ func (w *Network) Cut(cut Cut) (heal func()) {
 			if h.node != nil && h.node.cutOff() {
 				h.node.isolatedUntil = w.now + catchUpTime
 			}
+		}
+		for _, h := range all {
 			h.outbound = without(without(h.outbound, forth), back)
 			h.inbound = without(without(h.inbound, forth), back)
 		}
