@@ -291,6 +291,9 @@ func TestUnsettledSaysWhatIsUnfinished(t *testing.T) {
 		"runs stale, not": func(s *theatre) {
 			s.member("r1").Pod.Spec.Containers = []corev1.Container{{Name: "valkey", Image: "stale"}}
 		},
+		"mover is shutting down": func(s *theatre) {
+			s.shown.Movers = []*corev1.Pod{{ObjectMeta: metav1.ObjectMeta{Name: "mover", DeletionTimestamp: &metav1.Time{}}}}
+		},
 		"and 3 are asked for": func(s *theatre) { s.object.Spec.Shards = 3 },
 		"and 2 are asked for": func(s *theatre) { s.object.Spec.ReplicasPerShard = 2 },
 		"Node a is not Ready": func(s *theatre) { s.hosts[0].Status.Conditions = nil },

@@ -31,6 +31,11 @@ func (c *Checker) Unsettled(silent []string) string {
 			return "cluster " + cluster.Key.Name + ": " + what
 		}
 	}
+	for _, mover := range c.truth.Movers {
+		if mover.DeletionTimestamp != nil && !slices.Contains(silent, mover.Spec.NodeName) {
+			return mover.Name + " is shutting down"
+		}
+	}
 	return ""
 }
 

@@ -47,6 +47,8 @@ func Assemble(ctx context.Context, at time.Duration, reader kube.Reader, servers
 	for _, pod := range pods {
 		if member := truth.place(pod); member != nil {
 			member.Pod = pod
+		} else if IsMover(pod) {
+			truth.Movers = append(truth.Movers, pod)
 		}
 	}
 	for _, server := range servers {
@@ -150,7 +152,7 @@ func (t *Truth) Refresh(at time.Duration, before, after []*Server) *Truth {
 			continue
 		}
 		if next == t {
-			next = &Truth{At: at, Clusters: slices.Clone(t.Clusters), Hosts: t.Hosts}
+			next = &Truth{At: at, Clusters: slices.Clone(t.Clusters), Hosts: t.Hosts, Movers: t.Movers}
 		}
 		for c, cluster := range next.Clusters {
 			if m, found := cluster.search(server.Pod.Name); found && cluster.Members[m].Server == before[i] {
@@ -184,7 +186,7 @@ func (t *Truth) Revise(at time.Duration, before, after client.Object) *Truth {
 		default:
 			continue
 		}
-		next := &Truth{At: at, Clusters: slices.Clone(t.Clusters), Hosts: t.Hosts}
+		next := &Truth{At: at, Clusters: slices.Clone(t.Clusters), Hosts: t.Hosts, Movers: t.Movers}
 		next.Clusters[i] = new(revised)
 		return next
 	}

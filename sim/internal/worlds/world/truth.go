@@ -17,6 +17,8 @@ type Truth struct {
 	// Clusters are sorted by key. One whose object is gone stays while it has members.
 	Clusters []*Cluster
 	Hosts    []*corev1.Node
+	// Movers are the pods that carry backups out.
+	Movers []*corev1.Pod
 }
 
 // Cluster is a ValkeyCluster and all that runs for it.
