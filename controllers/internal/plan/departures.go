@@ -31,7 +31,7 @@ func (p *planner) removeDead() {
 		case m.Stage == model.Joining:
 			b.add(m, m.Name+" died before it joined: "+m.Trouble.String(), p.failedStart(m))
 		default:
-			b.add(m, m.Name+" is dead: "+m.Trouble.String())
+			b.add(m, m.Name+" is dead: "+m.Trouble.String(), p.bidsAgainstRival(m)...)
 		}
 	}
 	p.propose(&b, Remove{})
@@ -49,9 +49,7 @@ func (p *planner) giveUpLost() {
 			continue
 		}
 		why := defect.describe(m)
-		// A pod that is being deleted on a silent Node would stay for as long as the Node does.
-		overdue := p.lasted(lostKey(m), "", p.patienceWith(m)) || m.HostSilent && !m.Present()
-		switch {
+		switch overdue := p.overdue(m); {
 		case !overdue && m.ID == "":
 			p.poll("%s has yet to answer", m.Name)
 		case !overdue || !p.dispensable(m):
@@ -66,6 +64,12 @@ func (p *planner) giveUpLost() {
 	}
 	p.propose(&removed, Remove{})
 	p.propose(&retired, Retire{})
+}
+
+// overdue reports whether a member has had a defect for too long.
+func (p *planner) overdue(m *model.Member) bool {
+	// A pod that is being deleted on a silent Node would stay for as long as the Node does.
+	return p.defectOf(m) != sound && (p.lasted(lostKey(m), "", p.patienceWith(m)) || m.HostSilent && !m.Present())
 }
 
 func lostKey(m *model.Member) string { return "lost/" + m.Name }

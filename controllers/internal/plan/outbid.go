@@ -24,6 +24,14 @@ func (f *facts) bid(shard *model.Shard, epoch uint64) v1alpha1.Timer {
 // pastAnyEpoch is for a rival of whose epoch nothing is known. The clock is past them all.
 func (f *facts) pastAnyEpoch() uint64 { return uint64(f.Now.UnixMilli()) }
 
+// pastEpochsOf is the time at which a member was lost, which no epoch of its side can be past. A newcomer may have brought that in already.
+func (f *facts) pastEpochsOf(m *model.Member) uint64 {
+	if lost := f.record(lostKey(m)); !lost.Time.IsZero() {
+		return uint64(lost.Time.UnixMilli())
+	}
+	return f.pastAnyEpoch()
+}
+
 // ledUnheard reports whether the operator has seen a member lead its shard, or has told it to, though the members
 // that answer know it as a replica. Their primary is then one that it replaced, and that has come back.
 func ledUnheard(m *model.Member) bool {
@@ -31,11 +39,11 @@ func ledUnheard(m *model.Member) bool {
 }
 
 // bidsAgainst is for a member that is given up, and may have led its shard.
-func (f *facts) bidsAgainst(m *model.Member) []v1alpha1.Timer {
+func (p *planner) bidsAgainst(m *model.Member) []v1alpha1.Timer {
 	if m.Copy != model.Unknown || m.Line.ID != "" && !ledUnheard(m) {
-		return nil
+		return p.bidsAgainstRival(m)
 	}
-	return []v1alpha1.Timer{f.bid(m.Shard, f.pastAnyEpoch())}
+	return []v1alpha1.Timer{p.bid(m.Shard, p.pastAnyEpoch())}
 }
 
 // bidsOf is for members that are given the slots of a silent copy. A newcomer has started with a late epoch, and a primary has not.
@@ -67,9 +75,8 @@ func (f *facts) rivalEpoch(r *roster, lostPrimaries []*model.Member) uint64 {
 	// The primary has heard of the epoch that a hand-over's election was held in.
 	case f.askedToHandOver(r.Shard) && model.First(r.Members, unheard) != nil:
 		return r.Primary.Report.Cluster.CurrentEpoch
-	// No epoch of its side can be past the time at which it was lost.
 	case electable != nil:
-		return uint64(f.record(lostKey(electable)).Time.UnixMilli())
+		return f.pastEpochsOf(electable)
 	// A primary that finds its epoch taken when it returns takes the latest, and beats whoever has its slots by then.
 	case r.Primary.IsUp() && r.Primary.Owns() && model.First(lostPrimaries, tied) != nil:
 		return r.Primary.Line.Epoch + 1

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 
+	"github.com/valkeyoperator/valkey-operator/api/v1alpha1"
 	"github.com/valkeyoperator/valkey-operator/controllers/internal/model"
 )
 
@@ -16,10 +17,21 @@ func (f *facts) rivals() []*model.Member {
 	if !f.majority((*model.Member).Silent) {
 		return nil
 	}
-	return model.Where(f.Members, func(m *model.Member) bool {
-		primary := m.Shard.Primary
-		return silentCopy(m) && primary.Owns() && primary.Suspects(m)
-	})
+	return model.Where(f.Members, func(m *model.Member) bool { return silentCopy(m) && outOfSight(m) })
+}
+
+func outOfSight(m *model.Member) bool { return m.Shard.Primary.Owns() && m.Shard.Primary.Suspects(m) }
+
+// bidsAgainstRival is for a member that goes while most primaries are silent. If they have elected it, its claim
+// outlives it in their views. A sibling that stays may rightly serve on their side, so the bid goes with the last.
+func (p *planner) bidsAgainstRival(m *model.Member) []v1alpha1.Timer {
+	stays := func(sibling *model.Member) bool {
+		return silentCopy(sibling) && !p.overdue(sibling)
+	}
+	if !p.majority((*model.Member).Silent) || !m.Copy.Possible() || !outOfSight(m) || model.First(m.Shard.Members, stays) != nil {
+		return nil
+	}
+	return []v1alpha1.Timer{p.bid(m.Shard, p.pastEpochsOf(m))}
 }
 
 // clearLostSiblings gives up the lost replicas of a primary that is about to be taken over, and
