@@ -95,6 +95,8 @@ type standing struct {
 	dismissed, ousted bool
 	// condemned is true once its cluster has been deleted with it. Its server may outlive both.
 	condemned bool
+	// candidateUntil is when the last forced failover that it was asked for expires.
+	candidateUntil time.Duration
 	// unreadyAt is when its pod last turned unready.
 	unreadyAt time.Duration
 	// pod, node and running are as in the last truth.

@@ -305,3 +305,13 @@ func TestUnsettledSaysWhatIsUnfinished(t *testing.T) {
 		NewWithT(t).Expect(s.Unsettled(nil)).To(ContainSubstring(words))
 	}
 }
+
+func TestAForcedFailoverIsOpenUntilItIsWon(t *testing.T) {
+	g, s := NewWithT(t), newTheatre(true)
+	s.crash("p0")
+	s.look()
+	s.force("r0")
+	g.Expect(s.ElectionsEnd()).To(Equal(s.at + 5*time.Second))
+	s.set("r0", func(v *world.Server) { v.Replica, v.Slots, v.Epoch = false, lowSlots, 9 })
+	g.Expect(s.ElectionsEnd()).To(BeZero())
+}

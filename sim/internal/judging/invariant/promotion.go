@@ -17,6 +17,21 @@ const (
 	evidenceLinger = 30 * time.Second
 )
 
+// candidacy is for how long Valkey goes on seeking votes for a forced failover, which cannot be withdrawn.
+const candidacy = 5 * time.Second
+
+// ElectionsEnd returns when the forced failovers expire that have yet to be won. All may look settled before that.
+func (c *Checker) ElectionsEnd() (end time.Duration) {
+	for _, w := range c.clusters {
+		for _, life := range w.Lives {
+			if life.Running && life.Server.Replica {
+				end = max(end, w.standing(life).candidateUntil)
+			}
+		}
+	}
+	return end
+}
+
 func (w *watch) checkFailover(m moment) {
 	replica := recipient(m.Call, m.Before.Cluster(w.Key))
 	if m.Mode == admin.Coordinated {
@@ -28,6 +43,9 @@ func (w *watch) checkFailover(m moment) {
 			}
 		}
 		return
+	}
+	if m.Mode == admin.Force {
+		w.standingOf(replica).candidateUntil = m.At + candidacy
 	}
 	c := w.checker
 	c.judged(NoForcedFailover)

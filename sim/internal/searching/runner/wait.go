@@ -117,7 +117,7 @@ func (r *run) settle(deadline time.Duration) (string, error) {
 				steady += fault.Delay
 			}
 		}
-		stirred, err := r.until(max(at, r.freshAt, r.retriedAt)+steady, func() bool { return r.result.Verdict.OperatorWrites != writes || r.busy() != nil })
+		stirred, err := r.until(max(at, r.freshAt, r.retriedAt, r.checker.ElectionsEnd())+steady, func() bool { return r.result.Verdict.OperatorWrites != writes || r.busy() != nil })
 		if err != nil {
 			return "", err
 		}
