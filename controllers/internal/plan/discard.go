@@ -38,6 +38,8 @@ func (p *planner) addDiscard(b *batch, r *roster, m *model.Member) {
 		b.add(m, m.Name+" holds no data, and is outdated: "+m.Outdated)
 	case !m.Started() && m.Displacement.Cause != model.MayStay:
 		b.add(m, m.Name+" holds no data, and "+m.Displacement.String())
+	case avoidsNobody(r, m):
+		b.add(m, m.Name+" has no Node yet, and keeps out of a zone that its shard has left")
 	case unfit && !m.Line.Replica:
 		b.add(m, m.Name+" is withdrawn: "+why.String(), p.failedStart(m))
 	case !m.Started() && m.Troubled():
@@ -46,6 +48,13 @@ func (p *planner) addDiscard(b *batch, r *roster, m *model.Member) {
 			b.add(m, m.Name+" is withdrawn: "+m.Trouble.String(), p.failedStart(m))
 		}
 	}
+}
+
+// avoidsNobody reports whether a member that is yet to be scheduled keeps out of a zone for the sake of a sibling that
+// has gone. Nobody knows where it will land, so the next member could not be kept apart from it.
+func avoidsNobody(r *roster, m *model.Member) bool {
+	left := func(zone string) bool { return !slices.Contains(places(r.present, m), zone) }
+	return m.Host == "" && m.Node.Spec.Aim != nil && slices.ContainsFunc(m.Node.Spec.Aim.Avoid, left)
 }
 
 // unwanted reports whether the member was added for a shard that is no longer asked for, and has yet to join anything.

@@ -292,6 +292,8 @@ func (x *situation) relate(m *model.Member, verb, object string) {
 		m.Zone = object
 	case "aim": // zone, or zone:strict
 		m.Node.Spec.Aim = &v1alpha1.Aim{Zone: name, Strict: detail != ""}
+	case "avoids":
+		m.Node.Spec.Aim = &v1alpha1.Aim{Avoid: []string{object}, Strict: true}
 	case "version":
 		m.Report.Version = object
 	case "set": // name:value, on the running server
