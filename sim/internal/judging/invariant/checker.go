@@ -97,6 +97,8 @@ type standing struct {
 	condemned bool
 	// candidateUntil is when the last forced failover that it was asked for expires.
 	candidateUntil time.Duration
+	// podRefused is true once an attempt to create its pod has failed.
+	podRefused bool
 	// unreadyAt is when its pod last turned unready.
 	unreadyAt time.Duration
 	// pod, node and running are as in the last truth.
@@ -237,6 +239,7 @@ func (c *Checker) Called(call world.Call) {
 	c.noteOwnAct(call)
 	c.checkRefusal(call)
 	c.noteSettings(call)
+	c.notePodRefused(call)
 	switch {
 	case call.Failed || call.Before == nil || call.Verb == world.Relabel || call.Verb == world.PatchStatus:
 	case !c.exact:

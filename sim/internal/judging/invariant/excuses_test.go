@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"testing"
 	"time"
 
@@ -220,6 +221,18 @@ func TestAnExcuseIsAsNarrowAsItsCause(t *testing.T) {
 			pass := world.Pass{Serial: s.pass}
 			pass.Action = either(excused, "Promote", "Attach")
 			s.Passed(pass)
+		}},
+		{"a drain starts a successor just after another", OneShardInMotion, "that one's pod was refused", func(s *theatre, excused bool) {
+			s.hosts[1] = s.hosts[1].DeepCopy()
+			s.hosts[1].Spec.Unschedulable = true
+			s.show()
+			s.look()
+			s.members = slices.Insert(s.members, 0, world.Member{Name: "n", Node: node("n", 0)})
+			s.show()
+			when(excused, func() {
+				s.call(world.Call{Verb: world.Create, Object: &corev1.Pod{ObjectMeta: objectMeta("n")}, Failed: true})
+			})
+			s.create("n2", 1)
 		}},
 		{"a primary passes its memory limit", WithinLimit, "its replica had crashed", func(s *theatre, excused bool) {
 			s.crash(either(excused, "r0", "r1"))

@@ -69,8 +69,20 @@ func (w *watch) checkMotion(m moment, node *v1alpha1.ValkeyNode, size int) {
 // advances reports whether the shard has a member to take off its Node, and nothing holds its successor up.
 func (w *watch) advances(m moment, shard int) bool {
 	members := m.early.Where(func(o *world.Member) bool { return o.Shard == shard && !o.Retired() })
-	return w.disturbance(shard) == 0 && slices.ContainsFunc(members, w.mustLeave) &&
+	// A second operator may have added the successor since this pass began.
+	refused := m.late.Where(func(o *world.Member) bool { return o.Shard == shard && o.Pod == nil && w.standingOf(o).podRefused })
+	return w.disturbance(shard) == 0 && slices.ContainsFunc(members, w.mustLeave) && len(refused) == 0 &&
 		!slices.ContainsFunc(members, func(o *world.Member) bool { return stuck(o) || stuck(m.late.Member(o.Name)) })
+}
+
+func (c *Checker) notePodRefused(call world.Call) {
+	if _, isPod := call.Object.(*corev1.Pod); !isPod || !call.Failed || call.Verb != world.Create || call.Before == nil {
+		return
+	}
+	key := world.ClusterOf(call.Object)
+	if m := call.Before.Cluster(key).Member(call.Object.GetName()); m != nil {
+		c.watch(key).standingOf(m).podRefused = true
+	}
 }
 
 // stuck is true of a member that neither answers nor is starting in the ordinary way.
