@@ -13,7 +13,7 @@ func TestRemoveDead(t *testing.T) {
 		{"not one that is credited with another's slots", "3x2; 0b owns=0-5461 epoch=9; 0a dead", "polls"},
 		{"unless that lasts", "3x2; 0b owns=0-5461 epoch=9; 0a dead; after 3s", "Remove: 0a is dead"},
 		{"one that most primaries may have elected is outbid", "3x2; 0a,1a lost; 2b dead", "Remove: 2b is dead...[counts outbid/2"},
-		{"not one whose primary is silent too", "3x2; 0a,1a lost; 0b dead", "Remove: 0b is dead...[keeps"},
+		{"not one whose primary is silent too", "3x2; 0a,1a lost; 0b dead; after 1m", "Remove: 0b is dead...[keeps"},
 	})
 }
 
@@ -31,7 +31,7 @@ func TestGiveUpLost(t *testing.T) {
 		{"and no newcomer that was given nothing", "3x2; 0b fresh hung forgotten; after 30s", "Retire: ...[counts start/0"},
 		{"it outbids one that most primaries may have elected", "3x2; 0a,1a,2b lost; after 30s", "Remove: 2b is given up...[counts outbid/2"},
 		{"and two that go together", "3x3; 0a,1a,2b,2c lost; after 30s", "Remove: ...[counts outbid/2"},
-		{"not while a sibling may serve on their side", "3x3; 0a,1a,2b lost; 2c hidden; after 30s", "Remove: 2b is given up...[keeps"},
+		{"not while a sibling may serve on their side", "3x3; 0a,1a,2b lost; 2c hidden; after 2m", "Remove: 2b is given up...[keeps"},
 		{"though one that answers is no such", "3x3; 0a,1a,2b lost; after 30s", "Remove: ...[counts outbid/2"},
 		{"nor one that had nothing to stand on", "3x2; 0a,1a lost; 2c fresh lost; after 30s", "Remove: 2c is given up...[keeps"},
 		{"one that nobody has heard of goes when its shard would be abandoned", "3x2; 0b hung forgotten; abandon-after 20s; after 20s", "Retire"},

@@ -87,6 +87,9 @@ type standing struct {
 	doomed admin.Slots
 	// sent are the slots that a migration has taken from its primary since all was last settled.
 	sent admin.Slots
+	// received are the slots that a migration last brought it, at receivedAt.
+	received   admin.Slots
+	receivedAt time.Duration
 	// copied is true from its first sync for as long as it keeps those keys, whomever it follows since.
 	copied bool
 	// standsIn is true from its taking slots that a fault has left without a copy, until its pod is ready.

@@ -104,6 +104,9 @@ func (w *watch) trace(m *world.Member, s *standing) {
 	if turnedUnready {
 		s.unreadyAt = w.checker.now
 	}
+	if m.Server == nil && s.running {
+		w.noteUntoldReceipt(w.Admit(m.Name, m.Shard))
+	}
 	s.pod, s.node, s.running = m.Pod, m.Node, m.Server != nil
 	w.touch(m.Shard, marks)
 }

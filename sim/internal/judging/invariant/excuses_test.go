@@ -234,6 +234,15 @@ func TestAnExcuseIsAsNarrowAsItsCause(t *testing.T) {
 			})
 			s.create("n2", 1)
 		}},
+		{"a receiver's replica drops the keys that came", WritesSurvive, "the receiver died as they did", func(s *theatre, excused bool) {
+			s.edit(func(c *v1alpha1.ValkeyCluster) { c.Spec.Shards = 1 })
+			s.migrate("p1", true)
+			s.move(lowSlots.Lowest(10), "p0", "p1")
+			s.migrate("p1", false)
+			when(!excused, func() { s.wait(time.Second) })
+			s.crash("p1")
+			s.Noticed(world.Notice{Kind: world.Discarded, Cluster: demo, Member: "r1", Writes: 3, Slots: lowSlots.Lowest(10)})
+		}},
 		{"a primary passes its memory limit", WithinLimit, "its replica had crashed", func(s *theatre, excused bool) {
 			s.crash(either(excused, "r0", "r1"))
 			s.notice(world.OutOfMemory, "p0")

@@ -141,7 +141,7 @@ func (w *watch) followSync(m *world.Member, s *standing) {
 	}
 	if len(s.doomed) > 0 {
 		s.doomed = s.doomed.Without(w.Admit(m.Name, m.Shard).Owned)
-		if primary != nil {
+		if primary != nil && primary.Running {
 			s.doomed = s.doomed.Without(primary.Owned)
 		}
 	}

@@ -2,6 +2,7 @@ package invariant
 
 import (
 	"slices"
+	"time"
 
 	"github.com/valkeyoperator/valkey-operator/controllers/admin"
 	"github.com/valkeyoperator/valkey-operator/sim/internal/judging/lineage"
@@ -47,6 +48,11 @@ func (w *watch) noteSent(t lineage.Transfer) {
 	if !slices.Contains(w.links, link{t.From, t.To}) {
 		return
 	}
+	receiver := w.standing(t.To)
+	if w.checker.now > receiver.receivedAt+newsOfSlots {
+		receiver.received = nil
+	}
+	receiver.received, receiver.receivedAt = receiver.received.Union(t.Slots), w.checker.now
 	for _, life := range w.Lives {
 		if life.Running && life.Server.Primary == t.From.Server.ID {
 			s := w.standing(life)
@@ -55,6 +61,24 @@ func (w *watch) noteSent(t lineage.Transfer) {
 			if s.passedOver && s.deposed {
 				w.forfeited = w.forfeited.Union(t.Slots)
 			}
+		}
+	}
+}
+
+// newsOfSlots is how long a primary may take to tell its replicas of new slots.
+const newsOfSlots = 100 * time.Millisecond
+
+// noteUntoldReceipt excuses the replicas of a receiver that a fault has ended just as slots arrived.
+// They have the keys and not the slots, so Valkey drops those keys when one of them takes over.
+func (w *watch) noteUntoldReceipt(receiver *lineage.Life) {
+	ended := w.standing(receiver)
+	if ended.dismissed || w.checker.now > ended.receivedAt+newsOfSlots {
+		return
+	}
+	for _, life := range w.Lives {
+		if life.Running && life.Server.Primary == receiver.Server.ID {
+			s := w.standing(life)
+			s.doomed = s.doomed.Union(ended.received)
 		}
 	}
 }
