@@ -21,6 +21,12 @@ func (f *facts) bid(shard *model.Shard, epoch uint64) v1alpha1.Timer {
 	return v1alpha1.Timer{Key: bidKey(shard), Subject: strconv.FormatUint(epoch, 10), Time: f.stamp()}
 }
 
+// epochOf is 0 if there is no bid.
+func epochOf(bid v1alpha1.Timer) uint64 {
+	epoch, _ := strconv.ParseUint(bid.Subject, 10, 64)
+	return epoch
+}
+
 // pastAnyEpoch is for a rival of whose epoch nothing is known. The clock is past them all.
 func (f *facts) pastAnyEpoch() uint64 { return uint64(f.Now.UnixMilli()) }
 
@@ -90,7 +96,7 @@ func (p *planner) openBid(r *roster, lostPrimaries []*model.Member) (v1alpha1.Ti
 	if bid.Subject == "" {
 		bid = p.bid(r.Shard, p.rivalEpoch(r, lostPrimaries))
 	}
-	epoch, _ := strconv.ParseUint(bid.Subject, 10, 64)
+	epoch := epochOf(bid)
 	if epoch == 0 || r.Primary.Owns() && r.Primary.Line.Epoch >= epoch || r.state == closing && p.Mapped() || p.Now.Sub(bid.Time.Time) > rememberFor {
 		return bid, 0
 	}
@@ -120,7 +126,7 @@ func (p *planner) outbid() {
 		case primary.Report.Cluster.CurrentEpoch < epoch:
 			p.bringEpochIn(r, epoch)
 		// It would win back what is rightly changing hands.
-		case p.handingOver(r.Shard) || p.slotsMove(r.Shard) || primary.Repute == model.Failed:
+		case p.handingOver(r.Shard) && !p.wonUnheard(r) || p.slotsMove(r.Shard) || primary.Repute == model.Failed:
 			p.poll("shard %d: %s is to take a later epoch, once no slot of its is changing hands", r.Index, primary.Name)
 		case p.due(bid, betweenBids):
 			p.act(Step{
@@ -129,6 +135,17 @@ func (p *planner) outbid() {
 			})
 		}
 	}
+}
+
+// winnerPatience is how long the winner of a hand-over may take to be heard. A second later its primary serves again.
+const winnerPatience = 4 * time.Second
+
+// wonUnheard reports whether a hand-over's election has been held, and only a silent member can have won it.
+// The primary must have the later epoch before it acknowledges a write, or that member's return would undo it.
+func (f *facts) wonUnheard(r *roster) bool {
+	holdsLatest := func(m *model.Member) bool { return m.Line.Epoch >= r.Primary.Report.Cluster.CurrentEpoch }
+	return f.askedToHandOver(r.Shard) && !f.within(handOverKey(r.Shard), winnerPatience) &&
+		model.First(r.Members, silentCopy) != nil && model.First(f.Members, holdsLatest) == nil
 }
 
 // bringEpochIn gives the epoch to a newcomer, from which the others learn it. Valkey lets only a server that has met nobody choose one.

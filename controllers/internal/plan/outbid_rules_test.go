@@ -41,6 +41,10 @@ func TestAPrimaryOutbidsARival(t *testing.T) {
 		{"one that answers has not", "3x2; timer hand-over/0 0a 1 1s", "nothing [keeps hand-over/0]"},
 		{"nor has one that is on its way out", "3x2; 0c leaving hung; timer hand-over/0 0a 1 1s", "nothing [keeps hand-over/0]"},
 		{"nor has one that was not asked", "3x2; 0b hung; timer hand-over/1 1a 1 1s", "nothing [keeps full-sync/0, keeps hand-over/1]"},
+		{"it is outbid before the pause ends", "3x2; 0b hung; timer hand-over/0 0a 1 4100ms", "RaiseEpoch: shard 0: 0a takes a later epoch"},
+		{"unless no election has been held", "3x2; 0b hung; 1a epoch=20; timer hand-over/0 0a 1 4100ms", "polls: shard 0: 0a is to take"},
+		{"or nobody is silent", "3x2; timer hand-over/0 0a 1 4100ms; timer outbid/0 20 0 1s", "polls: shard 0: 0a is to take"},
+		{"or the pause is not the operator's", "3x2; 0b hung; 0a writes-paused; timer outbid/0 20 0 1s", "polls: shard 0: 0a is to take"},
 		{"a hand-over does not lower a bid", "3x2; 0b hung; timer hand-over/0 0a 1 1s; timer outbid/0 99 0 1s", "nothing"},
 	})
 }

@@ -31,7 +31,7 @@ func (p *planner) bidsAgainstRival(m *model.Member) []v1alpha1.Timer {
 	if !p.majority((*model.Member).Silent) || !m.Copy.Possible() || !outOfSight(m) || model.First(m.Shard.Members, stays) != nil {
 		return nil
 	}
-	return []v1alpha1.Timer{p.bid(m.Shard, p.pastEpochsOf(m))}
+	return []v1alpha1.Timer{p.bid(m.Shard, max(p.pastEpochsOf(m), epochOf(p.record(bidKey(m.Shard)))))}
 }
 
 // clearLostSiblings gives up the lost replicas of a primary that is about to be taken over, and
