@@ -10,10 +10,12 @@ import (
 
 // balance returns the moves that leave the staying primaries within one slot of each other, and
 // all other owners with none. Each slot goes straight to its last owner, and none moves without
-// need: the odd slots stay with those that have most.
+// need: the odd slots stay with those that have most, or that one is on its way to.
 func balance(staying, owners []*model.Member) []Move {
 	ranked := slices.Clone(staying)
-	slices.SortStableFunc(ranked, func(a, b *model.Member) int { return cmp.Compare(b.Slots.Count(), a.Slots.Count()) })
+	slices.SortStableFunc(ranked, func(a, b *model.Member) int {
+		return cmp.Or(cmp.Compare(b.Slots.Count(), a.Slots.Count()), model.Prefer(awaitsOneSlot(a), awaitsOneSlot(b)))
+	})
 	quota := make(map[*model.Member]int, len(ranked))
 	for i, m := range ranked {
 		quota[m] = admin.SlotCount / len(ranked)
@@ -42,4 +44,11 @@ func balance(staying, owners []*model.Member) []Move {
 		}
 	}
 	return moves
+}
+
+// awaitsOneSlot counts a job that has ended too, since the member may have listed its slots just before that.
+func awaitsOneSlot(m *model.Member) bool {
+	return slices.ContainsFunc(m.Migrations, func(job admin.Migration) bool {
+		return job.Target == m.ID && job.Slots.Count() == 1 && len(job.Slots.Intersect(m.Slots)) == 0
+	})
 }

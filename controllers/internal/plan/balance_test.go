@@ -78,3 +78,24 @@ func TestParseSlotsReadsWhatStatusHolds(t *testing.T) {
 		}
 	})
 }
+
+func TestAnOddSlotOnItsWayIsNotGivenTwice(t *testing.T) {
+	lastSlot := admin.Slots{{First: 16383, Last: 16383}}
+	for name, c := range map[string]struct {
+		job  admin.Migration
+		want admin.NodeID
+	}{
+		"on its way":      {admin.Migration{Target: "b", Slots: lastSlot}, "b"},
+		"sent away":       {admin.Migration{Target: "x", Slots: lastSlot}, "a"},
+		"there long ago":  {admin.Migration{Target: "b", Slots: admin.Slots{{First: 6000, Last: 6000}}}, "a"},
+		"part of a batch": {admin.Migration{Target: "b", Slots: admin.Slots{{First: 0, Last: 9}}}, "a"},
+	} {
+		staying := []*model.Member{
+			{ID: "a", Slots: admin.Slots{{First: 0, Last: 5460}}},
+			{ID: "b", Slots: admin.Slots{{First: 5461, Last: 10921}}, Migrations: []admin.Migration{c.job}},
+			{ID: "c", Slots: admin.Slots{{First: 10922, Last: 16382}}},
+		}
+		moves := balance(staying, append(staying, &model.Member{ID: "x", Slots: lastSlot}))
+		NewWithT(t).Expect(moves).To(HaveExactElements(HaveField("To.ID", c.want)), name)
+	}
+}
