@@ -26,9 +26,9 @@ type episode struct {
 	stoodIn map[int]bool
 	// forfeited are the slots that have started empty, or moved with writes missing, away from a shard that had an excuse.
 	forfeited admin.Slots
-	// barred is true if it has asked for a load balancer that its config did not allow.
-	barred bool
-	edits  int
+	// balanced is true once it has asked for a load balancer, and barred if its config has not allowed one since.
+	balanced, barred bool
+	edits            int
 	// shardCounts and replicaCounts are the values that the spec has had, in order.
 	shardCounts, replicaCounts []int
 	parallelLimits             []intstr.IntOrString
@@ -126,6 +126,9 @@ func (w *watch) widen(cluster *world.Cluster) {
 	w.evictionAllowed = w.evictionAllowed || cluster.Object.Annotations[v1alpha1.AnnotationAllowEviction] == "true"
 	truth, spec := w.checker.truth, &cluster.Object.Spec
 	if networking := spec.Networking; networking != nil && networking.Expose != nil && networking.Expose.Type == v1alpha1.ExposeLoadBalancer {
+		w.balanced = true
+	}
+	if w.balanced {
 		allowed := w.checker.Menu.resolve(spec.ConfigRef).allowsBalancer
 		w.barred = w.barred || allowed == nil || !*allowed
 	}
