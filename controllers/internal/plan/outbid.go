@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -83,11 +85,25 @@ func (f *facts) rivalEpoch(r *roster, lostPrimaries []*model.Member) uint64 {
 		return r.Primary.Report.Cluster.CurrentEpoch
 	case electable != nil:
 		return f.pastEpochsOf(electable)
+	// It is back just after a vote against it. The others have heard of that epoch, if it has not.
+	case f.askedToReplace(r.Primary) && model.First(r.Members, unheard) != nil && model.First(r.Members, ledUnheard) == nil:
+		return slices.MaxFunc(f.Members, func(a, b *model.Member) int {
+			return cmp.Compare(a.Report.Cluster.CurrentEpoch, b.Report.Cluster.CurrentEpoch)
+		}).Report.Cluster.CurrentEpoch
 	// A primary that finds its epoch taken when it returns takes the latest, and beats whoever has its slots by then.
 	case r.Primary.IsUp() && r.Primary.Owns() && model.First(lostPrimaries, tied) != nil:
 		return r.Primary.Line.Epoch + 1
 	}
 	return 0
+}
+
+// askedToReplace reports whether a replica was told to take over from a primary that answers again.
+func (f *facts) askedToReplace(primary *model.Member) bool {
+	if !primary.IsUp() {
+		return false
+	}
+	asked := f.record(promoteKey(primary.Shard))
+	return asked.Subject == primary.Name && asked.Attempts > 0
 }
 
 // openBid returns the shard's bid and its epoch, which is 0 unless its primary has yet to reach that.

@@ -45,6 +45,11 @@ func TestAPrimaryOutbidsARival(t *testing.T) {
 		{"unless no election has been held", "3x2; 0b hung; 1a epoch=20; timer hand-over/0 0a 1 4100ms", "polls: shard 0: 0a is to take"},
 		{"or nobody is silent", "3x2; timer hand-over/0 0a 1 4100ms; timer outbid/0 20 0 1s", "polls: shard 0: 0a is to take"},
 		{"or the pause is not the operator's", "3x2; 0b hung; 0a writes-paused; timer outbid/0 20 0 1s", "polls: shard 0: 0a is to take"},
+		{"a primary is back just after a vote against it", "3x2; 0b hung; timer promote/0 0a 1 1s", "RaiseEpoch: shard 0: 0a takes a later epoch"},
+		{"not if every replica answers", "3x2; timer promote/0 0a 1 1s", "nothing []"},
+		{"nor if its successor is on record", "3x2; 0b hung last-seen-leading; timer promote/0 0a 1 1s", "nothing"},
+		{"nor if the vote was against another", "3x2; 0b hung; timer promote/0 0c 1 1s", "nothing"},
+		{"or was never asked for", "3x2; 0b hung; timer promote/0 0a 0 1s", "nothing"},
 		{"a hand-over does not lower a bid", "3x2; 0b hung; timer hand-over/0 0a 1 1s; timer outbid/0 99 0 1s", "nothing"},
 	})
 }

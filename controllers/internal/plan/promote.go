@@ -42,7 +42,7 @@ func (p *planner) promoteReplicas() {
 		if len(copies) == 0 {
 			continue
 		}
-		tried := p.resume(shardKey("promote", primary.Shard.Index), primary.Name)
+		tried := p.resume(promoteKey(primary.Shard), primary.Name)
 		promotion, ok := p.choosePromotion(primary, copies, tried.Attempts)
 		if !ok || promotion.Mode == admin.Takeover && (p.clearRivals() || p.clearLostSiblings(primary)) {
 			continue
@@ -78,6 +78,8 @@ func (p *planner) promoteReplicas() {
 		p.act(step)
 	}
 }
+
+func promoteKey(shard *model.Shard) string { return shardKey("promote", shard.Index) }
 
 func lostPrimary(m *model.Member) bool {
 	return m.Health == model.Lost && !m.Line.Replica && m.Copy.Possible()
