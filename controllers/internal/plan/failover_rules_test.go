@@ -84,6 +84,9 @@ func TestAPrimaryThatMayRunIsLeftAlone(t *testing.T) {
 func TestRivalsGoBeforeATakeover(t *testing.T) {
 	expectRule(t, "promote-replica", []row{
 		{"a replica that is lost with most primaries", "3x2; 0a,1a,2b lost", "Remove: 2b is given up at once"},
+		{"a primary whose pod is gone may be among them", "3x2; 0a,2b lost; 1a pod-gone", "Remove: 2b is given up at once"},
+		{"not one that has exited", "3x2; 0a,2b lost; 1a dead", "Promote"},
+		{"but some must be silent", "3x2; 0a,1a pod-gone; 2b lost", "Promote"},
 		{"one that clients may reach is waited for", "3x2; 0a,1a lost; 2b cut-off", "waits: the primaries that are cut off may have elected 2b"},
 		{"so is one that the operator has seen lead", "3x2; 0a,1a,2b lost; 2b last-seen-leading", "waits: the primaries that are cut off may have elected 2b"},
 		{"so is one that has a replica", "3x2; 2c follows=2b; 0a,1a,2b lost", "waits: the primaries that are cut off may have elected 2b"},

@@ -14,10 +14,16 @@ func silentCopy(m *model.Member) bool { return m.Silent() && m.Copy.Possible() }
 // place of a primary that is up. Once the operator has replaced those primaries, that one serves
 // again, and would lose all that it acknowledged to a rival that came back with a later epoch.
 func (f *facts) rivals() []*model.Member {
-	if !f.majority((*model.Member).Silent) {
+	if !f.mostCutOff() {
 		return nil
 	}
 	return model.Where(f.Members, func(m *model.Member) bool { return silentCopy(m) && outOfSight(m) })
+}
+
+// mostCutOff reports whether most primaries may be together behind a cut. One whose pod was deleted there runs on, and votes.
+func (f *facts) mostCutOff() bool {
+	mayRun := func(m *model.Member) bool { return !m.IsUp() && m.Trouble.Cause != model.Exited }
+	return f.majority(mayRun) && model.First(f.Owners, (*model.Member).Silent) != nil
 }
 
 func outOfSight(m *model.Member) bool { return m.Shard.Primary.Owns() && m.Shard.Primary.Suspects(m) }
@@ -28,7 +34,7 @@ func (p *planner) bidsAgainstRival(m *model.Member) []v1alpha1.Timer {
 	stays := func(sibling *model.Member) bool {
 		return silentCopy(sibling) && !p.overdue(sibling)
 	}
-	if !p.majority((*model.Member).Silent) || !m.Copy.Possible() || !outOfSight(m) || model.First(m.Shard.Members, stays) != nil {
+	if !p.mostCutOff() || !m.Copy.Possible() || !outOfSight(m) || model.First(m.Shard.Members, stays) != nil {
 		return nil
 	}
 	return []v1alpha1.Timer{p.bid(m.Shard, max(p.pastEpochsOf(m), epochOf(p.record(bidKey(m.Shard)))))}
