@@ -10,6 +10,7 @@ steps:
   - wait: 105s
   - heal: nodeIsolated
   - wait: settled
+  - expect: {lostWrites: 0}
 ---
 apiVersion: valkey.gomomento.com/v1alpha1
 kind: ValkeyImage
